@@ -1,0 +1,1 @@
+"""Checking, release and grading of the assignments."""

@@ -1,0 +1,1 @@
+"""Turns exercise declarations and the solved library into stored references."""

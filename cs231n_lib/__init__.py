@@ -1,0 +1,1 @@
+"""The library that you complete, one function at a time."""

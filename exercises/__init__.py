@@ -1,0 +1,1 @@
+"""Exercise declarations. Only `harness` and `references` reach students."""
