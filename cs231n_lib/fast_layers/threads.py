@@ -1,0 +1,76 @@
+"""Shares the images of a batch between the processor's cores.
+
+Left alone, NumPy uses several cores for matrix products and one for everything else. Here each core gets its
+own images and does every step for them, with the matrix library (BLAS) held to one thread.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# With less work than this, counted in multiplications, waking a thread takes longer than it saves.
+SMALL = 20_000_000
+# More threads than this mostly wait for the interpreter's lock.
+MOST_THREADS = 8
+
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@cache
+def _pool(process_id: int) -> Any:
+    """One pool for each process, because a forked child has none of its parent's threads."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(MOST_THREADS - 1, thread_name_prefix="fast_layers")
+
+
+@contextmanager
+def shared_cores(work: int = SMALL) -> Iterator[int]:
+    """Take the cores over from BLAS, and give the number of threads to use for `work` multiplications.
+
+    That is as many as BLAS was allowed, so OPENBLAS_NUM_THREADS and threadpoolctl set it. Every fast layer
+    does this for itself. Doing it once around a whole network is faster still: after a matrix product, BLAS's
+    own threads keep the cores busy for a while in case another comes.
+    """
+    if work < SMALL or os.environ.get("OPENBLAS_NUM_THREADS") == "1":
+        yield 1
+    elif (threads := _threads.get()) is not None:
+        yield threads
+    else:
+        threads = min(MOST_THREADS, max((library["num_threads"] for library in _blas().info()), default=1))
+        token = _threads.set(threads)
+        try:
+            with _blas().limit(limits=1):
+                yield threads
+        finally:
+            _threads.reset(token)
+
+
+def split(images: int, block: int, threads: int) -> list[list[slice]]:
+    """Divide a batch into a part for each thread, and each part into even blocks of at most `block` images."""
+    parts = max(1, min(threads, images))
+    per_part = max(1, -(-images // (parts * max(1, block))))
+    count = parts * per_part
+    blocks = [slice(images * k // count, images * (k + 1) // count) for k in range(count)]
+    return [[block for block in blocks[part::parts] if block.stop > block.start] for part in range(parts)]
+
+
+def each(function: Callable[[Any], T], parts: list[Any], threads: int) -> list[T]:
+    """Return [function(part) for part in parts], computed side by side if there are threads for it."""
+    if threads == 1 or len(parts) == 1:
+        return [function(part) for part in parts]
+    # The context carries the caller's np.errstate to the other threads.
+    others = [_pool(os.getpid()).submit(copy_context().run, function, part) for part in parts[1:]]
+    return [function(parts[0]), *(other.result() for other in others)]

@@ -1,0 +1,57 @@
+"""3x3 convolution with stride 1 by Winograd's method, F(4x4, 3x3) in Lavin and Gray's terms.
+
+Convolving is multiplying polynomials, and a product of polynomials is known once it is known at enough points.
+So evaluate a 6x6 patch and a filter at 36 points, multiply there, and interpolate 4x4 outputs from the
+products. That takes 36 multiplications for each pair of channels, where the definition takes 16 * 9 = 144.
+Rounding errors are about ten times those of a plain sum.
+"""
+
+from functools import cache
+
+import numpy as np
+
+# Infinity is the sixth point. Points of about the same size keep the rounding errors small.
+POINTS = np.array([0, 2 / 3, -2 / 3, 3 / 2, -3 / 2])
+
+
+def _evaluation(terms: int) -> np.ndarray:
+    """The (6, terms) matrix that evaluates a polynomial. Its "value" at infinity is its last coefficient."""
+    return np.vstack([np.vander(POINTS, terms, increasing=True), np.eye(terms)[-1]])
+
+
+@cache
+def _transforms(dtype: np.dtype) -> tuple[np.ndarray, ...]:
+    """The matrices for a flattened patch (36, 36), filter (36, 9) and output tile (16, 36)."""
+    along_one_axis = np.linalg.inv(_evaluation(6)).T, _evaluation(3), _evaluation(4).T
+    return tuple(np.kron(matrix, matrix).astype(dtype) for matrix in along_one_axis)
+
+
+class Winograd:
+    """Filters (F, C, 3, 3), with the methods of `Im2col`. Each step is a matrix product, undone by its transpose."""
+
+    tile = 4
+    patch = (6, 6)
+
+    def __init__(self, w: np.ndarray) -> None:
+        F, C = w.shape[:2]
+        self.from_patch, self.from_filter, self.to_tile = _transforms(w.dtype)
+        self.filters = (self.from_filter @ w.reshape(F * C, 9).T).reshape(36, F, C)
+        self.patches_per_block = 256
+
+    def forward(self, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values = (self.from_patch @ patches.reshape(36, -1)).reshape(36, -1, patches.shape[-1])
+        products = values @ self.filters.transpose(0, 2, 1)
+        return (self.to_tile @ products.reshape(36, -1)).reshape(4, 4, *patches.shape[2:5], -1), values
+
+    def backward(self, dtiles: np.ndarray) -> np.ndarray:
+        return (self.to_tile.T @ dtiles.reshape(16, -1)).reshape(36, -1, dtiles.shape[-1])
+
+    def patch_gradient(self, dproduct: np.ndarray, grid: tuple[int, ...]) -> np.ndarray:
+        dvalues = dproduct @ self.filters
+        return (self.from_patch.T @ dvalues.reshape(36, -1)).reshape(6, 6, *grid, -1)
+
+    def weight_sum(self, dproduct: np.ndarray, kept: np.ndarray) -> np.ndarray:
+        return self.from_filter.T @ (dproduct.transpose(0, 2, 1) @ kept).reshape(36, -1)
+
+    def weight_gradient(self, total: np.ndarray) -> np.ndarray:
+        return np.ascontiguousarray(total.T).reshape(*self.filters.shape[1:], 3, 3)
