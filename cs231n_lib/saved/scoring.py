@@ -1,0 +1,27 @@
+"""Scores a saved model of any kind."""
+
+from collections.abc import Collection
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from cs231n_lib import workspace
+from cs231n_lib.saved.format import BadModel, load
+
+
+def score(path: Path, split: str, kinds: Collection[str]) -> float:
+    """Return the model's accuracy or BLEU, from 0 to 1, on "val" or "test" of the chosen data.
+
+    `kinds` are the modules of this package that may evaluate it. Any fault of the file raises BadModel.
+    """
+    model = load(path)
+    if model.kind not in kinds:
+        raise BadModel(f"The file holds another kind of model than {' or '.join(kinds)}. Save the right one.")
+    if model.dataset != (wanted := workspace.data_choice()):
+        raise BadModel(
+            f"The model was trained on the {model.dataset} data, but is scored on the {wanted} data. "
+            "Train and save it again."
+        )
+    with np.errstate(all="ignore"):  # huge weights earn a poor score, not warnings
+        return float(import_module(f"cs231n_lib.saved.{model.kind}").evaluate(model, split))
