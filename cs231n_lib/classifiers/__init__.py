@@ -5,6 +5,7 @@ from cs231n_lib.lazy import exports
 __getattr__, __all__ = exports(
     __name__,
     {
+        "fc_net": ["FullyConnectedNet"],
         "k_nearest_neighbor": ["KNearestNeighbor"],
         "linear_classifier": ["LinearClassifier", "LinearSVM", "Softmax"],
         "linear_svm": ["svm_loss_naive", "svm_loss_vectorized"],
