@@ -51,7 +51,9 @@ class Mistake:
 
     name: str  # a few words, unique within the exercise, for the class report
     hint: str
-    edits: Mapping[str, str] = field(default_factory=dict)  # text that stands once in the solution -> new text
+    edits: Mapping[str, str] = field(
+        default_factory=dict
+    )  # text that stands once in the solution -> new text
     body: str | None = None  # or: a whole new solution region
 
 

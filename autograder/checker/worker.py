@@ -1,0 +1,152 @@
+"""The process that checked code runs in. It is never sent an answer.
+
+It imports NumPy once and forks a supervisor for each job, so that no process sees two submissions. The
+supervisor forks a child for each exercise.
+"""
+
+import contextlib
+import gc
+import math
+import os
+import select
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import BinaryIO, NoReturn
+
+from . import wire
+from .execute import STARTED, execute
+from .job import Ending, Job, Limits, Task
+from .mounting import Harness
+
+# Entered by the supervisor around each exercise. It yields the function with which the child confines itself.
+Guard = Callable[[], AbstractContextManager[Callable[[], None]]]
+CHANNEL = 3  # the child's only open descriptor besides the standard three
+MB = 2**20
+
+
+def unconfined() -> AbstractContextManager[Callable[[], None]]:
+    return contextlib.nullcontext(lambda: None)
+
+
+def serve(guard: Guard = unconfined) -> None:
+    """Run jobs from standard input, each announced by one byte, until it closes."""
+    gc.freeze()  # a collection in a fork would otherwise copy every page that holds an object
+    while os.read(0, 1):
+        if (supervisor := os.fork()) == 0:
+            finish(lambda: supervise(guard))
+        if os.waitpid(supervisor, 0)[1]:
+            sys.exit(1)
+
+
+def run_once() -> None:
+    """Run one exercise in this process, on systems without a safe `fork`."""
+    job = read_job(sys.stdin.buffer)
+    with open(os.dup(1), "wb", buffering=0) as channel:
+        silence()
+        execute(job, job.tasks[0], Harness(job.harness), channel.write)
+    os._exit(0)
+
+
+def read_job(stream: BinaryIO) -> Job:
+    return Job.unpack(next(wire.frames(stream.read)))
+
+
+def finish(work: Callable[[], None]) -> NoReturn:
+    """End a forked process after `work`, without returning into its parent's code."""
+    try:
+        work()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
+
+
+def supervise(guard: Guard) -> None:
+    job = read_job(sys.stdin.buffer)
+    harness = Harness(job.harness)
+    for task in job.tasks:
+        with guard() as confine:
+            ending, data = run_task(job, task, harness, confine)
+        sys.stdout.buffer.write(wire.frame([ending, data]))
+        sys.stdout.buffer.flush()
+
+
+def run_task(job: Job, task: Task, harness: Harness, confine: Callable[[], None]) -> tuple[Ending, bytes]:
+    def in_child() -> None:
+        try:
+            silence()
+            set_limits(job.limits)
+            confine()  # before CHANNEL is taken: the guard may hold a descriptor of that number
+        except Exception as error:
+            os.write(writing, f"{type(error).__name__}: {error}".encode())
+            return
+        os.dup2(writing, CHANNEL)
+        os.closerange(CHANNEL + 1, 1024)
+        with open(CHANNEL, "wb", closefd=False) as channel:
+
+            def send(data: bytes) -> None:
+                channel.write(data)
+                channel.flush()
+
+            try:
+                execute(job, task, harness, send)
+            except Exception:
+                send(traceback.format_exc().encode())
+
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        finish(in_child)
+    os.close(writing)
+    stopped, data = collect(reading, job.limits)
+    os.close(reading)
+    os.kill(child, signal.SIGKILL)
+    _, status, usage = os.wait4(child, 0)
+    if stopped is None and usage.ru_utime + usage.ru_stime >= job.limits.cpu_seconds:
+        stopped = "cpu"
+    crashed = os.WIFSIGNALED(status) and os.WTERMSIG(status) != signal.SIGKILL
+    return ended(stopped or ("crashed" if crashed else "exited"), data)
+
+
+def ended(ending: Ending, data: bytes) -> tuple[Ending, bytes]:
+    if data.startswith(STARTED):
+        return ending, data[len(STARTED) :]
+    return ("wall", b"") if ending == "wall" else ("unstarted", data)
+
+
+def collect(pipe: int, limits: Limits) -> tuple[Ending | None, bytes]:
+    """Read until the child closes its end, or passes a limit."""
+    deadline = time.monotonic() + limits.wall_seconds
+    data = bytearray()
+    while select.select([pipe], [], [], max(0.0, deadline - time.monotonic()))[0]:
+        if not (chunk := os.read(pipe, MB)):
+            return None, bytes(data)
+        data += chunk
+        if len(data) > limits.output_mb * MB:
+            return "output", bytes(data)
+    return "wall", bytes(data)
+
+
+def silence() -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def set_limits(limits: Limits) -> None:
+    import resource
+
+    with open("/proc/self/statm", "rb") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
+    for kind, amount in [
+        (resource.RLIMIT_CPU, math.ceil(limits.cpu_seconds) + 1),  # in case the timer's signal is ignored
+        (resource.RLIMIT_AS, mapped + limits.memory_mb * MB),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        ceiling = resource.getrlimit(kind)[1]
+        amount = amount if ceiling == resource.RLIM_INFINITY else min(amount, ceiling)
+        resource.setrlimit(kind, (amount, amount))

@@ -1,0 +1,10 @@
+"""The driver that scores a saved model."""
+
+from pathlib import Path
+from typing import Any
+
+from autograder.checker.library import Code
+
+
+def score(code: Code, path: str, split: str, kinds: list[str]) -> dict[str, Any]:
+    return {"value": code.module("saved").score(Path(path), split, tuple(kinds))}
