@@ -34,8 +34,8 @@ def one_loop_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
 def no_loops_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     yield from distance_cases(rng)
     yield memory_case(rng)
-    # About a third of these zeros round to a negative square, so among 80 one is all but certain to.
-    X_train = rng.standard_normal((80, 37))
+    # About a third of these zeros round to a negative square, so among 40 one is all but certain to.
+    X_train = rng.standard_normal((41, 13))
     copies = {"X": rng.permutation(X_train)[:-1], "X_train": X_train}
     yield Case(copies, "test points that are also training points", distances_to_copies, tolerance=1e-5)
     yield NoLoops(points(rng, 3, 4, 5), points(rng, 16, 17, 19), "the points or their coordinates")
@@ -43,7 +43,8 @@ def no_loops_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
 
 def memory_case(rng: np.random.Generator) -> Case:
     """All the differences at once take 3.2 MB; the inputs and the answer together take 0.15 MB."""
-    pixels = {"X": rng.integers(0, 256, (50, 128)), "X_train": rng.integers(0, 256, (62, 128))}
+    # Small whole numbers, because they compress well.
+    pixels = {"X": rng.integers(0, 4, (50, 128)), "X_train": rng.integers(0, 4, (62, 128))}
     inputs = {name: array.astype(float) for name, array in pixels.items()}
     return Case(inputs, "too many points for a (num_test, num_train, D) array", max_bytes=1_200_000)
 
