@@ -1,6 +1,9 @@
 """Checking, release and grading of the assignments. Notebooks use `check` and `failing_case`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .checker.notebook import check, failing_case, load_ipython_extension
 
 __all__ = ["check", "failing_case", "load_ipython_extension"]
 

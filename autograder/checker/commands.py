@@ -66,6 +66,27 @@ def fetch(
         raise UserError(str(error)) from None
 
 
+def carry(earlier: Annotated[Path, typer.Argument(help="Your folder of an earlier assignment.")]) -> None:
+    """Bring in your solutions from an earlier assignment. What they replace is kept in backups/."""
+    from .transfer import carry_over
+
+    print("\n".join(carry_over(earlier, Path.cwd())))
+
+
+def update(release: Annotated[Path, typer.Argument(help="The corrected release, unpacked.")]) -> None:
+    """Take a correction from the instructor, keeping your work."""
+    from .transfer import take_correction
+
+    print("\n".join(take_correction(release, Path.cwd())))
+
+
+def submit(folder: Folder = Path(".")) -> None:
+    """Run the checks, point out what is missing, and write the zip to hand in."""
+    from .submit import pack_submission
+
+    print("\n".join(pack_submission(folder)))
+
+
 def student_app(description: str) -> typer.Typer:
     app = typer.Typer(
         help=description,
@@ -76,7 +97,8 @@ def student_app(description: str) -> typer.Typer:
     )
     data = typer.Typer(help="Data sets.", no_args_is_help=True, rich_markup_mode=None)
     data.command()(fetch)
-    app.command()(check)
+    for command in (check, carry, update, submit):
+        app.command()(command)
     app.add_typer(data, name="data")
     return app
 

@@ -1,4 +1,4 @@
-"""Compares a wrong gradient with the slope of the student's own forward pass, to tell which of the two to mend."""
+"""Compares a wrong gradient with the slope of the student's own forward pass, to tell which to mend."""
 
 import copy
 import re

@@ -11,8 +11,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
-import numpy.linalg
-import numpy.random
+import numpy.random  # loaded once here, not in every fork
 
 from . import wire
 from .job import Job, Task

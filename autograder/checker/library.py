@@ -132,6 +132,9 @@ class Library(Mount):
     def is_barred(self, name: str) -> bool:
         return any(f"{name}.".startswith(f"{LIBRARY}.{barred}.") for barred in self.task.barred)
 
+    def refusal(self, name: str) -> str:
+        return f"{self.task.id} may not call {name}: write the computation yourself"
+
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if self.is_barred(name):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
@@ -139,15 +142,13 @@ class Library(Mount):
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
         if self.is_barred(spec.name):
-            return StandIn(
-                spec.name, f"{self.task.id} may not call {spec.name}: write the computation yourself"
-            )
+            return StandIn(spec.name, self.refusal(spec.name))
         return None
 
     def exec_module(self, module: ModuleType) -> None:
         module.__dict__["__builtins__"] = self.builtins
         super().exec_module(module)
-        for id in self.task.watched:
+        for id in self.task.watched + self.task.barred:
             home, name = self.job.targets.get(id, ":").split(":")
             if module.__name__ == f"{LIBRARY}.{home}":
                 *path, attribute = name.split(".")
@@ -159,6 +160,8 @@ class Library(Mount):
     def watch(self, id: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def watched(*arguments: Any, **keywords: Any) -> Any:
+            if id in self.task.barred:
+                raise Unavailable(self.refusal(id))
             self.used.add(id)
             return function(*arguments, **keywords)
 

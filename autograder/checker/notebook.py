@@ -53,7 +53,7 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def refuse_stock_autograde() -> None:
-    """A configured course grades without a kernel. Here only visible cases are at hand, and no grade beats a wrong one."""
+    """A configured course starts no kernel. Without hidden cases, no grade is better than a wrong one."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         os._exit(1)
 
@@ -68,22 +68,29 @@ def show(text: str, html: str | None = None) -> None:
         print(text)
 
 
-def check(id: str) -> float:
-    """Check one exercise on the files as they are saved, show the report, and return the points earned."""
+def check(id: str, only: str = "") -> float | None:
+    """Check one exercise on the files as they are saved, show the report, and return the points earned.
+
+    `only` keeps to the cases whose description contains it, for an exercise that is written in stages. It
+    earns no points, so nothing is returned.
+    """
     refuse_stock_autograde()
     try:
         found = workspace()
-        (checked,) = found.check(found.engine(warm_runner()), [str(id)])
+        engine = found.engine(warm_runner())
+        if only:
+            engine.suite.narrow(id, only)
+        (checked,) = found.check(engine, [str(id)])
     except Exception as error:  # an exception would stop "Run All", and nbgrader would read it as wrong code
         show(str(error) if isinstance(error, UserError) else f"The checker failed, not your code: {error!r}")
         return 0.0
-    result = checked.result
+    result, aside = checked.result, f"only the cases marked {only!r}" if only else None
     lines = [
-        report.headline(result),
+        report.headline(result, aside),
         *(report.details(result) if result.status != "passed" else result.warnings),
     ]
-    show("\n".join(lines), report.html(checked))
-    return float(result.score)
+    show("\n".join(lines), report.html(checked, aside))
+    return None if only else float(result.score)
 
 
 @dataclass(frozen=True, repr=False)

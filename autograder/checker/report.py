@@ -25,9 +25,9 @@ RED = "#d1372f"
 MOST_PANELS, MOST_ROWS, MOST_COLUMNS = 8, 16, 24
 
 
-def headline(result: ExerciseResult) -> str:
+def headline(result: ExerciseResult, aside: str | None = None) -> str:
     points = f"{result.score:.3g} of {result.max_score:g} point{'s' * (result.max_score != 1)}"
-    return f"{result.id}: {WORDS[result.status]} ({points if result.max_score else 'optional'})"
+    return f"{result.id}: {WORDS[result.status]} ({aside or (points if result.max_score else 'optional')})"
 
 
 def details(result: ExerciseResult) -> list[str]:
@@ -69,10 +69,10 @@ def markup(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
-def html(checked: Checked) -> str:
+def html(checked: Checked, aside: str | None = None) -> str:
     result = checked.result
     colour = COLOURS.get(result.status, RED)
-    parts = [f'<b style="color:{colour}">{escape(headline(result))}</b>']
+    parts = [f'<b style="color:{colour}">{escape(headline(result, aside))}</b>']
     parts += [f"<div>{markup(line)}</div>" for line in result.message.splitlines()]
     if result.hint:
         style = "margin:6px 0;padding:6px 10px;background-color:rgba(255,193,7,0.2)"
@@ -101,7 +101,8 @@ def picture(verdict: Verdict) -> str:
 
     def cell(index: tuple[int, ...]) -> str:
         style = f"width:12px;height:12px;margin:1px;background-color:{RED if wrong[index] else '#b9dfc0'}"
-        return f'<span title="{got[index]:.6g}, expected {expected[index]:.6g}" style="display:inline-block;{style}"></span>'
+        values = f"{got[index]:.6g}, expected {expected[index]:.6g}"
+        return f'<span title="{values}" style="display:inline-block;{style}"></span>'
 
     panels = []
     indices = sorted(np.ndindex(wrong.shape[:-2]), key=lambda index: not wrong[index].any())
@@ -113,4 +114,5 @@ def picture(verdict: Verdict) -> str:
         panels.append(
             f'<div style="display:inline-block;margin:0 14px 6px 0"><small>{label}</small>{grid}</div>'
         )
-    return f"<div>Where {escape(name)} is wrong (red; point at an entry for its value):</div><div>{''.join(panels)}</div>"
+    caption = f"Where {escape(name)} is wrong, in red. Point at an entry to see its value."
+    return f"<div>{caption}</div><div>{''.join(panels)}</div>"

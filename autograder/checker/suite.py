@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from io import BytesIO
@@ -98,6 +99,15 @@ def pack(entries: list[tuple[Spec, Reference | None]]) -> bytes:
     return buffer.getvalue()
 
 
+def repoint(file: bytes, points: Callable[[Spec], float]) -> bytes:
+    """A `.ref` file with other points for its exercises."""
+    suite = Suite({}, {"": file})
+    specs = list(suite.specs.values())
+    if all(points(spec) == spec.points for spec in specs):
+        return file
+    return pack([(replace(s, points=points(s)), None if s.model else suite.reference(s.id)) for s in specs])
+
+
 class Suite:
     """The checks in a folder of references, with the harness that they name."""
 
@@ -133,6 +143,14 @@ class Suite:
             advice = f" Did you mean {' or '.join(similar)}?" if similar else ""
             raise UserError(f"There is no exercise {id!r}.{advice}")
         return self.specs[id]
+
+    def narrow(self, id: str, text: str) -> None:
+        """Keep only the cases of `id` whose note contains `text`."""
+        whole = Reference([], []) if self.spec(id).model else self.reference(id)
+        if not (kept := [k for k, case in enumerate(whole.cases) if text in case.note]):
+            raise UserError(f"No case of {id} is marked {text!r}.")
+        mistakes = [replace(m, symptoms=[m.symptoms[k] for k in kept]) for m in whole.mistakes]
+        self._references[id] = Reference([whole.cases[k] for k in kept], mistakes)
 
     def reference(self, id: str) -> Reference:
         if id not in self._references:

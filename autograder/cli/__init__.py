@@ -2,7 +2,13 @@
 
 from autograder.checker.commands import run, student_app
 
+from . import course
+
 app = student_app("Release, check and grade the assignments. Course commands run in the course folder.")
+app.command()(course.init)
+app.command()(course.release)
+app.command()(course.start)
+app.command()(course.demo)
 
 
 def main() -> None:

@@ -43,9 +43,8 @@ def main() -> int:
     tried = sum(trial.tried for trial in trials)
     equivalent = sum(len(trial.equivalent) for trial in trials)
     unexplained = sum(len(trial.unexplained) for trial in trials)
-    print(
-        f"{tried} mutants: {tried - equivalent - unexplained} caught, {equivalent} equivalent, {unexplained} unexplained"
-    )
+    caught = tried - equivalent - unexplained
+    print(f"{tried} mutants: {caught} caught, {equivalent} equivalent, {unexplained} unexplained")
     return 1 if not trials or any(trial.unexplained or trial.outdated for trial in trials) else 0
 
 

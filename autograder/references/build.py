@@ -21,7 +21,7 @@ from autograder.checker.verdicts import Bench, Verdict, credit
 
 from .declare import Case, Exercise, Mistake, NoLoops
 from .materials import Materials, Topic, located
-from .regions import rewrite
+from .regions import Region, rewrite
 
 VISIBLE = "visible"  # the seed of the cases that students receive
 
@@ -57,6 +57,21 @@ def draw_cases(exercise: Exercise, seed: str) -> list[StoredCase]:
         return [store(case) for case in list(exercise.cases(rng))]
     except Exception as error:
         raise UserError(f"The cases of {exercise.id} cannot be drawn: {located(error)}") from error
+
+
+def mistaken_bodies(materials: Materials, exercise: Exercise, mistake: Mistake) -> dict[Region, str]:
+    _, regions = materials.regions(exercise.target)
+    bodies = {region: region.body for region in regions}
+    if mistake.body is not None:
+        bodies[regions[-1]] = textwrap.dedent(mistake.body).strip("\n")
+    for old, new in mistake.edits.items():
+        if (count := sum(body.count(old) for body in bodies.values())) != 1:
+            raise UserError(
+                f"Mistake {mistake.name!r} of {exercise.id} edits {old!r}, which stands {count} times in the "
+                "solution instead of once. Update the mistake to fit the solution, or remove it."
+            )
+        bodies = {region: body.replace(old, new) for region, body in bodies.items()}
+    return bodies
 
 
 @dataclass
@@ -105,18 +120,10 @@ class Builder:
 
     def mistaken(self, exercise: Exercise, mistake: Mistake) -> Sources:
         """The one file of the library that the mistake changes."""
-        path, regions = self.materials.regions(exercise.target)
-        bodies = {region: region.body for region in regions}
-        if mistake.body is not None:
-            bodies[regions[-1]] = textwrap.dedent(mistake.body).strip("\n")
-        for old, new in mistake.edits.items():
-            if (count := sum(body.count(old) for body in bodies.values())) != 1:
-                raise UserError(
-                    f"Mistake {mistake.name!r} of {exercise.id} edits {old!r}, which stands {count} times in the "
-                    "dedented solution instead of once. Update the mistake to fit the solution, or remove it."
-                )
-            bodies = {region: body.replace(old, new) for region, body in bodies.items()}
-        return {path: rewrite(self.materials.library[path], bodies)}
+        path, _ = self.materials.regions(exercise.target)
+        return {
+            path: rewrite(self.materials.library[path], mistaken_bodies(self.materials, exercise, mistake))
+        }
 
     def reference(self, exercise: Exercise, spec: Spec, seed: str) -> tuple[Reference, list[str]]:
         """The stored reference, and complaints about mistakes that these cases miss or confuse."""

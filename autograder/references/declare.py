@@ -71,7 +71,7 @@ class Exercise:
     calls: tuple[str, ...] = ()  # ids of the exercises that a solution may call
     cache_from: str | None = None  # id of the forward pass whose cache it reads
     version_of: str | None = None  # id of an exercise that computes the same thing
-    barred: tuple[str, ...] = ()  # given modules that it may not call, such as "fast_layers"
+    barred: tuple[str, ...] = ()  # modules ("fast_layers") and exercises that it may not call
     may_change: tuple[str, ...] = ()  # inputs that it may change without a warning
     loose_axes: tuple[str, ...] = ()  # outputs where extra axes of length one only draw a warning
     equivalent: Mapping[str, str] = field(default_factory=dict)  # mutant that no case can catch -> the reason

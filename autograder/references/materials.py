@@ -1,4 +1,4 @@
-"""The solved library and its declarations: in the checkout, the installed package or a course's `private/`."""
+"""The solved library and its declarations: in the checkout, the package or a course's `private/`."""
 
 import sys
 import traceback
