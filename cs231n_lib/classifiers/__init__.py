@@ -10,6 +10,11 @@ __getattr__, __all__ = exports(
         "linear_classifier": ["LinearClassifier", "LinearSVM", "Softmax"],
         "linear_svm": ["svm_loss_naive", "svm_loss_vectorized"],
         "softmax": ["softmax_loss_naive", "softmax_loss_vectorized"],
+        "char_rnn": ["CharRNN"],
+        "rnn": ["CaptioningRNN"],
+        "sequence": ["SequenceClassifier"],
+        "transformer": ["CaptioningTransformer"],
+        "cnn": ["ThreeLayerConvNet"],
         # Two modules define a TwoLayerNet, so import it from the one that you mean.
     },
 )

@@ -1,0 +1,1 @@
+"""From a captioning model to captions, and from captions to a score."""
