@@ -1,7 +1,7 @@
 """Fully connected networks, assembled from the layers in `cs231n_lib.layers`.
 
-Call a layer as `layers.affine_forward(...)`. The pairs in `layer_utils`, and any that you add there, are
-yours to use too.
+Call a layer as `layers.affine_forward(...)`. You may also import `layer_utils`, and use its pairs of layers or
+any that you add there.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cs231n_lib import layer_utils, layers  # noqa: F401
+from cs231n_lib import layers
 
 NORMALIZATIONS = (None, "batchnorm", "layernorm")
 
@@ -24,6 +24,7 @@ class TwoLayerNet:
         num_classes: int = 10,
         weight_scale: float = 1e-3,
         reg: float = 0.0,
+        dtype: Any = np.float64,
     ) -> None:
         """Fill `self.params` with the first layer's "W1" and "b1" and the second layer's "W2" and "b2".
 
@@ -39,6 +40,8 @@ class TwoLayerNet:
         self.params["W2"] = weight_scale * np.random.randn(hidden_dim, num_classes)
         self.params["b2"] = np.zeros(num_classes)
         ### END SOLUTION
+
+        self.params = {name: value.astype(dtype) for name, value in self.params.items()}
 
     def loss(self, X: np.ndarray, y: np.ndarray | None = None) -> Any:
         """Compute the class scores or, given labels, the loss and its gradients.
@@ -75,10 +78,10 @@ class TwoLayerNet:
 class FullyConnectedNet:
     """Any number of hidden layers, then an affine layer that gives the scores, with a softmax loss.
 
-    Each hidden layer is affine - [normalisation] - ReLU - [dropout], where the parts in brackets are optional.
+    Each hidden layer is affine - [normalisation] - ReLU - [dropout], with the parts in brackets optional.
 
     Args:
-        hidden_dims: The width of each hidden layer. It may be empty.
+        hidden_dims: The width of each hidden layer.
         input_dim: The number of values in one example.
         num_classes: The number of scores.
         dropout_keep_ratio: The share of hidden units that dropout keeps. 1 means no dropout.
@@ -103,9 +106,9 @@ class FullyConnectedNet:
     ) -> None:
         """Fill `self.params`. Layers are numbered from 1, and the last one is `self.num_layers`.
 
-        Layer 1 has "W1" and "b1", and so on, drawn as in `TwoLayerNet`. With either normalisation, each HIDDEN
-        layer also has a scale "gamma1", ... of ones and a shift "beta1", ... of zeros, one for each of its
-        units. There are no other keys.
+        Layer 1 has "W1" and "b1", and so on, drawn as in `TwoLayerNet`. With either normalisation, each
+        HIDDEN layer also has a scale "gamma1", ... of ones and a shift "beta1", ... of zeros, one for each of
+        its units. There are no other keys.
         """
         if normalization not in NORMALIZATIONS:
             raise ValueError(f"normalization must be one of {NORMALIZATIONS}, not {normalization!r}.")
@@ -139,11 +142,11 @@ class FullyConnectedNet:
     def loss(self, X: np.ndarray, y: np.ndarray | None = None) -> Any:
         """Compute the class scores or, given labels, the loss and its gradients.
 
-        The arguments, the results and the loss are those of `TwoLayerNet.loss`. Every W is regularised, and no
-        b, gamma or beta is.
+        The arguments, the results and the loss are those of `TwoLayerNet.loss`. Every W is regularised, and
+        no b, gamma or beta is.
 
         If `self.normalization` is set, pass `self.bn_params[0]` to the first hidden layer's normalisation, of
-        either kind, and so on. If `self.use_dropout` is true, pass `self.dropout_param` to every dropout layer.
+        either kind, and so on. If `self.use_dropout` is true, pass `self.dropout_param` to each dropout.
         """
         X = X.astype(self.dtype, copy=False)
         mode = "test" if y is None else "train"

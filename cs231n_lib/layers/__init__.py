@@ -20,5 +20,15 @@ __getattr__, __all__ = exports(
         "batchnorm": ["batchnorm_forward", "batchnorm_backward", "batchnorm_backward_alt"],
         "layernorm": ["layernorm_forward", "layernorm_backward"],
         "dropout": ["dropout_forward", "dropout_backward"],
+        "conv_sizes": ["conv_output_shape", "conv_parameter_count", "receptive_field"],
+        "conv": ["conv_forward_naive", "conv_backward_naive"],
+        "pooling": [
+            "max_pool_forward_naive",
+            "max_pool_backward_naive",
+            "avg_pool_forward_naive",
+            "avg_pool_backward_naive",
+        ],
+        "spatial_batchnorm": ["spatial_batchnorm_forward", "spatial_batchnorm_backward"],
+        "groupnorm": ["spatial_groupnorm_forward", "spatial_groupnorm_backward"],
     },
 )

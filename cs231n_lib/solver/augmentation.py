@@ -25,8 +25,8 @@ def flip_and_shift(max_shift: int = 2, flip: bool = True, channels_last: bool = 
         if batch.ndim != 4 or batch.shape[3 if channels_last else 1] > 4:
             layout = "(N, H, W, C)" if channels_last else "(N, C, H, W)"
             raise ValueError(
-                f"flip_and_shift(channels_last={channels_last}) needs images of shape {layout}, with at most 4 "
-                f"channels, not {batch.shape}. Change channels_last, or leave the images unflattened."
+                f"flip_and_shift(channels_last={channels_last}) needs images of shape {layout}, with at "
+                f"most 4 channels, not {batch.shape}. Change channels_last, or leave the images unflattened."
             )
         images = batch if channels_last else batch.transpose(0, 2, 3, 1)
         N, H, W, C = images.shape

@@ -15,7 +15,7 @@ def cosine() -> Schedule:
 
 
 def one_cycle(warm_up: float = 0.25, start: float = 0.04) -> Schedule:
-    """Rise from `start` times the rate to the full rate in the first `warm_up` of training, then fall to 0."""
+    """Rise from a factor of `start` to 1 in the first `warm_up` of the training, then fall to 0."""
     if not 0 <= warm_up < 1:
         raise ValueError(f"warm_up is a share of the training, at least 0 and below 1, not {warm_up}.")
 

@@ -109,7 +109,7 @@ class Solver:
         """Train until `num_epochs` are done, and leave the model with the weights that validated best.
 
         It is safe to interrupt: the model is left at its best so far, and `train()` carries on from there.
-        A loss that blows up ends the training with advice but no exception, so a search over settings goes on.
+        A loss that blows up ends the training with advice but no exception, so that a search can go on.
         """
         if self.epoch >= self.num_epochs:
             print(f"All {self.num_epochs} epochs are done. Raise solver.num_epochs to train for longer.")

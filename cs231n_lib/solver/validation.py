@@ -73,12 +73,12 @@ def has_diverged(losses: list[float]) -> bool:
 def divergence_advice(losses: list[float], learning_rate: float) -> str:
     if len(losses) == 1 and not math.isfinite(losses[0]):
         return (
-            f"Training stopped: the loss is {losses[0]} before any update, so the learning rate is not to blame. "
-            "Look for NaN in the data, inputs that were not scaled, very large initial weights, or a loss "
-            "function that overflows."
+            f"Training stopped: the loss is {losses[0]} before any update, so the learning rate is not "
+            "to blame. Look for NaN in the data, inputs that were not scaled, very large initial weights, or "
+            "a loss function that overflows."
         )
     return (
-        f"Training diverged at step {len(losses)}: the loss began at {losses[0]:.3g} and is now {losses[-1]:.3g}, "
-        f"or the weights overflowed. Try a learning rate ten times smaller than {learning_rate:.3g}. If that "
-        "does not help, scale the inputs, start from smaller weights, and check the gradients."
+        f"Training diverged at step {len(losses)}: the loss began at {losses[0]:.3g} and was last "
+        f"{losses[-1]:.3g}. Try a learning rate ten times smaller than {learning_rate:.3g}. If that does not "
+        "help, scale the inputs, start from smaller weights, and check the gradients."
     )
