@@ -19,13 +19,17 @@ def fetch(name: str, sources: Sequence[Path] = ()) -> Path:
     """Prepare a data set in the cache, and return its folder.
 
     `sources` are archives or folders that the user already has; without any, the data is downloaded.
+    Under a name of the user's own, they are photos with COCO-format captions, in releases that read those.
     """
-    if name not in available():
+    own = name not in available()
+    if own and not (sources and "flickr8k" in available()):
         raise DataError(f"There is no data set named {name!r}. Choose from: {', '.join(available())}.")
     for source in sources:
         if not source.exists():
             raise DataError(f"{source} does not exist. Give the path of an archive or an unpacked folder.")
     try:
+        if own:
+            return import_module("cs231n_lib.data.captions.prepare").prepare(name, sources)
         return import_module(f"cs231n_lib.data.{name}").prepare(sources)
     except OSError as error:
         raise DataError(
