@@ -42,7 +42,7 @@ def _choose(w: np.ndarray, stride: int, N: int, size: tuple[int, int], pooled: b
     F, C, HH, WW = w.shape
     pixels, tiles = N * size[0] * size[1], N * -(-size[0] // 4) * -(-size[1] // 4)
     if stride == 1 and pixels * w.size >= SMALL:
-        # Winograd's transforms pay off only if shared by many channels and tiles, and the tiles are mostly full.
+        # Winograd's transforms pay off only with many channels, and many tiles that are at least half full.
         pays = min(C, F) >= 16 and tiles >= 32 and pixels >= 8 * tiles
         # Whoever asks for float64 is checking numbers, and is better served by the plain sum's rounding.
         if (HH, WW) == (3, 3) and pays and w.dtype == np.float32:
@@ -96,7 +96,7 @@ def _forward(
 
 
 def _tile_gradient(dout: np.ndarray, winners: np.ndarray | None, cache: ConvCache) -> np.ndarray:
-    """Cut dout (n, H', W', F) into the method's tiles, and send it back through the pooling if there was any."""
+    """Cut dout (n, H', W', F) into the method's tiles, and send it back through any pooling."""
     side = cache.method.tile if winners is None else cache.method.tile // 2
     tiles = cut(dout, (side, side), side, cache.grid)
     if winners is None:
@@ -170,8 +170,8 @@ def conv_pool_forward_fast(
 ) -> tuple[np.ndarray, Any]:
     """`conv_forward_fast`, then `max_pool_forward_fast`. Returns (out, cache).
 
-    With the usual 2x2 windows, each block is pooled as soon as it is made, and the large array between the two
-    layers never exists.
+    With the usual 2x2 windows, each block is pooled as soon as it is made, and the large array between the
+    two layers never exists.
     """
     halve = {"pad": 0, **pool_param} == {"pool_height": 2, "pool_width": 2, "stride": 2, "pad": 0}
     out, conv_cache, pooled = _forward(x, w, b, conv_param, halve, keep=need_cache)

@@ -9,8 +9,8 @@ FEW_CHANNELS = 8
 class Im2col:
     """Filters (F, C, HH, WW) of any size and stride, as a matrix that maps a patch to a tile of outputs.
 
-    A tile is usually one pixel. Neighbouring outputs read nearly the same pixels, though, so with few channels
-    it pays to cut one slightly larger patch for 2x2 outputs, and to hold four shifted copies of each filter.
+    A tile is usually one pixel. Neighbouring outputs read nearly the same pixels, though, so with few
+    channels it pays to cut one larger patch for 2x2 outputs, and to hold four shifted copies of each filter.
     """
 
     def __init__(self, w: np.ndarray, stride: int, tile: int) -> None:
@@ -25,14 +25,14 @@ class Im2col:
         for shift in self.shifts:
             copies[shift] = w.transpose(0, 2, 3, 1)
         self.matrix = copies.reshape(tile * tile * F, -1)
-        # Enough patches to fill the cache, and never so few that reading the matrix takes most of the time.
-        self.patches_per_block = max(512, 200_000 // sum(self.matrix.shape))
+        # A few megabytes, and never so few patches that reading the matrix takes most of the time.
+        self.patches_per_block = max(512, 1_000_000 // sum(self.matrix.shape))
 
     def _rows(self, patches: np.ndarray) -> np.ndarray:
         return patches.transpose(2, 3, 4, 0, 1, 5).reshape(-1, self.matrix.shape[1])
 
     def forward(self, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the output tiles, and what `weight_sum` needs: the view, as the rows are many times larger."""
+        """Return the output tiles, and what `weight_sum` needs: the view, as the rows are far larger."""
         grid = patches.shape[2:5]
         if self.tile == 1:
             return (self._rows(patches) @ self.matrix.T).reshape(1, 1, *grid, -1), patches
@@ -48,7 +48,8 @@ class Im2col:
         C = self.shape[1]
         if C < FEW_CHANNELS:
             return (self.matrix.T @ dproduct).reshape(*self.patch, C, *grid).transpose(0, 1, 3, 4, 5, 2)
-        return (dproduct.T @ self.matrix).reshape(*grid, *self.patch, C).transpose(3, 4, 0, 1, 2, 5)
+        by_position = self.matrix.reshape(len(self.matrix), -1, C).transpose(1, 0, 2)
+        return (dproduct.T @ by_position).reshape(*self.patch, *grid, C)
 
     def weight_sum(self, dproduct: np.ndarray, kept: np.ndarray) -> np.ndarray:
         return dproduct @ self._rows(kept)

@@ -11,6 +11,8 @@ from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 # With less work than this, counted in multiplications, waking a thread takes longer than it saves.
@@ -36,6 +38,16 @@ def _pool(process_id: int) -> Any:
     return ThreadPoolExecutor(MOST_THREADS - 1, thread_name_prefix="fast_layers")
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Make Linux's allocator reuse the memory of temporary arrays, which saves up to a third of the time.
+
+    It hands anything larger than the largest array freed so far, up to 32 MB, back to the system, and the
+    system clears every page before lending it again. So free one array of nearly that size.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
 @contextmanager
 def shared_cores(work: int = SMALL) -> Iterator[int]:
     """Take the cores over from BLAS, and give the number of threads to use for `work` multiplications.
@@ -44,6 +56,8 @@ def shared_cores(work: int = SMALL) -> Iterator[int]:
     does this for itself. Doing it once around a whole network is faster still: after a matrix product, BLAS's
     own threads keep the cores busy for a while in case another comes.
     """
+    if work >= SMALL:
+        _keep_freed_memory()
     if work < SMALL or os.environ.get("OPENBLAS_NUM_THREADS") == "1":
         yield 1
     elif (threads := _threads.get()) is not None:
@@ -59,7 +73,7 @@ def shared_cores(work: int = SMALL) -> Iterator[int]:
 
 
 def split(images: int, block: int, threads: int) -> list[list[slice]]:
-    """Divide a batch into a part for each thread, and each part into even blocks of at most `block` images."""
+    """Divide a batch into a part for each thread, and each part into blocks of at most `block` images."""
     parts = max(1, min(threads, images))
     per_part = max(1, -(-images // (parts * max(1, block))))
     count = parts * per_part

@@ -47,7 +47,7 @@ def check_upstream(dout: np.ndarray, shape: tuple[int, ...]) -> None:
 
 
 def place(images: np.ndarray, canvas: np.ndarray, offset: int) -> None:
-    """Copy images onto a canvas, moved down and right by `offset` (which may be negative), as far as they fit."""
+    """Copy as much of the images as fits onto a canvas, moved down and right by `offset`, or up and left."""
     source = images[:, max(0, -offset) :, max(0, -offset) :]
     target = canvas[:, max(0, offset) :, max(0, offset) :]
     height, width = min(source.shape[1], target.shape[1]), min(source.shape[2], target.shape[2])
@@ -62,7 +62,7 @@ def cut(
     pad: int = 0,
     fill: float = 0.0,
 ) -> np.ndarray:
-    """View a grid of patches, `step` apart, that starts `pad` outside the images. Pixels outside are `fill`."""
+    """View a grid of patches, `step` apart, from `pad` outside the images. Pixels outside are `fill`."""
     n, H, W, C = images.shape
     height, width = (grid[0] - 1) * step + patch[0], (grid[1] - 1) * step + patch[1]
     if pad or height > H or width > W or not images.flags.c_contiguous:
@@ -75,7 +75,7 @@ def cut(
 
 
 def join(tiles: np.ndarray, images: np.ndarray, pad: int = 0) -> None:
-    """Lay tiles side by side in `images`, starting `pad` outside them. Pixels that no tile covers are zero."""
+    """Lay tiles side by side in `images`, from `pad` outside them. Pixels that no tile covers are zero."""
     P, Q, n, A, B, C = tiles.shape
     in_reading_order = tiles.transpose(2, 3, 0, 4, 1, 5)
     if pad == 0 and images.shape == (n, A * P, B * Q, C):
@@ -87,7 +87,7 @@ def join(tiles: np.ndarray, images: np.ndarray, pad: int = 0) -> None:
 
 
 def overlap(patches: np.ndarray, step: int) -> np.ndarray:
-    """Turn patches that lie `step` apart into tiles of that size, summing wherever they cover the same pixel."""
+    """Turn patches that lie `step` apart into tiles of that size, summing where they share a pixel."""
     P, Q, n, A, B, C = patches.shape
     if P == Q == step:
         return patches

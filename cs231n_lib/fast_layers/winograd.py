@@ -1,9 +1,9 @@
 """3x3 convolution with stride 1 by Winograd's method, F(4x4, 3x3) in Lavin and Gray's terms.
 
-Convolving is multiplying polynomials, and a product of polynomials is known once it is known at enough points.
+Convolving is multiplying polynomials, and a product of polynomials is fixed by its values at enough points.
 So evaluate a 6x6 patch and a filter at 36 points, multiply there, and interpolate 4x4 outputs from the
 products. That takes 36 multiplications for each pair of channels, where the definition takes 16 * 9 = 144.
-Rounding errors are about ten times those of a plain sum.
+Rounding errors are a few times those of a plain sum, so outputs that should tie may differ in the last digit.
 """
 
 from functools import cache
@@ -27,7 +27,7 @@ def _transforms(dtype: np.dtype) -> tuple[np.ndarray, ...]:
 
 
 class Winograd:
-    """Filters (F, C, 3, 3), with the methods of `Im2col`. Each step is a matrix product, undone by its transpose."""
+    """Filters (F, C, 3, 3), with the methods of `Im2col`. Every step is a matrix product."""
 
     tile = 4
     patch = (6, 6)
