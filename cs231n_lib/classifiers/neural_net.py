@@ -34,8 +34,9 @@ class TwoLayerNet:
         """Compute the scores or, given labels, the loss and its gradients. Use no loop over an array.
 
         The loss is the mean softmax loss of the scores plus reg * (the sum of the squares of W1 and of W2),
-        with no factor of 1/2. Biases are not regularised. The result must stay right when one example's
-        scores are all near 1000 and another's all near 0. At exactly zero, the ReLU may have slope 0 or 1.
+        with no factor of 1/2. Biases are not regularised. At exactly zero, the ReLU may have slope 0 or 1.
+        The result must stay right for large scores: one example's may all be near 1000 and another's near 0,
+        and a wrong class may be 700 or so behind the rest.
 
         Args:
             X: examples, (N, D).

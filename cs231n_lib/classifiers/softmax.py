@@ -11,7 +11,8 @@ def softmax_loss_naive(W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float) 
         L_i = -log p[y[i]],  where p[j] = exp(s[j]) / (sum over k of exp(s[k])) and log is the natural one.
 
     The total is the mean of L_i plus reg * (the sum of the squares of W), with no factor of 1/2.
-    The result must stay right when one example's scores are all near +1000 and another's all near -1000.
+    The result must stay right for large scores: one example's may all be near +1000 and another's near -1000,
+    and a wrong class may be 700 or so behind the rest.
 
     Args:
         W: weights, (D, C), a column for each class.

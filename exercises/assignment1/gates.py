@@ -10,6 +10,7 @@ from exercises.harness.calls import backward, forward
 from exercises.harness.graph import shared_at_ties
 
 NOTEBOOK = "4_backprop"
+EQUIVALENT = {"max": {"x < y -> x <= y": "Giving all of dout to both sides of a tie passes, with a warning."}}
 Cases = Callable[[np.random.Generator], Iterator[Case]]
 
 
@@ -59,15 +60,26 @@ def pair(
     backward_mistakes: tuple[Mistake, ...],
 ) -> list[Exercise]:
     gradients = backward(*(f"d{name}" for name in inputs.split()))
+    qualified = gate == "sigmoid"  # Assignment 2 has a layer of this name
+    first = Exercise(
+        f"gates:{gate}_forward",
+        0.5,
+        gate_cases(inputs, special),
+        forward,
+        forward_mistakes,
+        qualified=qualified,
+    )
     return [
-        Exercise(f"gates:{gate}_forward", 0.5, gate_cases(inputs, special), forward, forward_mistakes),
+        first,
         Exercise(
             f"gates:{gate}_backward",
             points=1,
             cases=gate_cases(f"{inputs} dout", special),
             driver=gradients,
             mistakes=backward_mistakes,
-            cache_from=f"{gate}_forward",
+            cache_from=first.id,
+            qualified=qualified,
+            equivalent=EQUIVALENT.get(gate, {}),
         ),
     ]
 

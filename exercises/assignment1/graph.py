@@ -72,7 +72,7 @@ def wired(rng: np.random.Generator, with_dout: bool) -> Iterator[Case]:
     yield case(SHARED_GRADIENT, (3,), "an add gate whose two sources are connected, on arrays")
 
 
-GATES = ("add", "multiply", "max", "sigmoid")
+GATES = ("add", "multiply", "max", "gates.sigmoid")
 FORWARDS = tuple(f"{gate}_forward" for gate in GATES)
 BACKWARDS = tuple(f"{gate}_backward" for gate in GATES)
 ACCUMULATE = "grads[source] = grads.get(source, 0) + gradient"
@@ -98,9 +98,7 @@ EXERCISES = [
             Mistake(
                 "inputs listed",
                 "The inputs are in the list. They have values already, and no gate to run.",
-                {
-                    "return order": "return sorted({s for _, r in graph.values() for s in r} - set(graph)) + order"
-                },
+                {"return order": "return ['x', 'y'] + order"},
             ),
             Mistake(
                 "node listed once for each reader",
@@ -130,6 +128,11 @@ EXERCISES = [
         points=2,
         cases=lambda rng: wired(rng, with_dout=False),
         driver=graph_values,
+        equivalent={
+            "tape.append((node, gate, sources, gate_cache)) -> pass": (
+                "It changes only the cache, which graph_backward's cases test."
+            )
+        },
         calls=("topological_order", *FORWARDS),
         mistakes=(
             Mistake(
@@ -150,6 +153,7 @@ EXERCISES = [
         points=3,
         cases=lambda rng: wired(rng, with_dout=True),
         driver=graph_gradients,
+        equivalent={"strict=True -> strict=False": "A gate gives one gradient for each source."},
         cache_from="graph_forward",
         calls=("topological_order", *FORWARDS, *BACKWARDS),
         mistakes=(

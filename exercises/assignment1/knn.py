@@ -75,6 +75,7 @@ def fold_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(clusters(71, 4, [3], 6), "one choice of k")
 
 
+FILLER = {"np.zeros -> np.ones": "Every entry is overwritten."}
 NO_ROOT = (
     "These are the squares of the distances. They would rank neighbours in the same order, but the "
     "Euclidean distance takes one more step."
@@ -93,6 +94,7 @@ EXERCISES = [
         f"{CLASS}.compute_distances_two_loops",
         points=2,
         cases=distance_cases,
+        equivalent=FILLER,
         driver=distances,
         mistakes=(
             Mistake("no square root", NO_ROOT, {"np.sqrt(": "("}),
@@ -110,6 +112,7 @@ EXERCISES = [
         f"{CLASS}.compute_distances_one_loop",
         points=2,
         cases=one_loop_cases,
+        equivalent=FILLER,
         driver=distances,
         version_of="KNearestNeighbor.compute_distances_two_loops",
         mistakes=(
@@ -162,6 +165,7 @@ EXERCISES = [
         points=3,
         cases=vote_cases,
         driver=vote,
+        equivalent={"np.argsort(dists, axis=1) -> np.argsort(dists)": "The last axis is the default."},
         mistakes=(
             Mistake(
                 "farthest neighbours",
@@ -207,6 +211,7 @@ EXERCISES = [
         "cross_validation:cross_validate",
         points=3,
         cases=fold_cases,
+        equivalent=FILLER,
         driver=returns("accuracies"),
         calls=(
             "KNearestNeighbor.compute_distances_two_loops",

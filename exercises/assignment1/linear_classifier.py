@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, NoLoops, Values
-from exercises.assignment1.sgd_mistakes import sgd_mistakes
+from exercises.assignment1.sgd_mistakes import PRINTING, sgd_mistakes
 from exercises.draw import normal, redraw
 from exercises.harness.classifiers import linear_predictions
 from exercises.harness.sgd_rules import sound_training
@@ -53,11 +53,12 @@ EXERCISES = [
         cases=training_cases,
         driver=linear_training,
         judge=sound_training,
+        equivalent=PRINTING,
         mistakes=(
             *sgd_mistakes("dW"),
             Mistake(
                 "update not stored",
-                "self.W never changes. A step that is computed but not stored back in the classifier is lost.",
+                "self.W never changes. A step that is not stored back in the classifier is lost.",
                 {"self.W -= learning_rate": "W = self.W - learning_rate"},
             ),
         ),

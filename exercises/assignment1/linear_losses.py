@@ -9,6 +9,9 @@ from exercises.harness.classifiers import linear_loss_alone
 
 # draw(rng, y, D, C, reg) gives the arguments of a loss, for these labels in a random order.
 Draw = Callable[[np.random.Generator, list[int], int, int, float], Values]
+# A gap between scores for which exp(gap) overflows but exp(-gap) is not yet zero. So shifting by the smallest
+# score fails, while shifting by the largest and taking the log of every probability stays finite.
+TRAILING = 725
 
 
 def loss_cases(rng: np.random.Generator, draw: Draw) -> Iterator[Case]:

@@ -2,6 +2,16 @@
 
 from autograder.references.declare import Mistake
 
+PRINTING = dict.fromkeys(
+    [
+        "if verbose: -> pass",
+        "if verbose: -> if False:",
+        "print_progress(step, num_iters, loss) -> pass",
+        "print_progress(step, num_iters, loss) -> print_progress(step, 100, loss)",
+    ],
+    "It changes only what is printed, which is not checked.",
+)
+
 
 def sgd_mistakes(gradient: str) -> tuple[Mistake, ...]:
     """`gradient` is the text that stands for the gradient in the solution's update."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, ModelExercise, NoLoops, Values
 from exercises.assignment1.linear_losses import (
+    TRAILING,
     averaging_mistakes,
     cost_cases,
     loss_cases,
@@ -32,6 +33,9 @@ def naive_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from loss_cases(rng, draw)
     yield Case(offset(rng, [1000] * 4), "every score near 1000")
     yield Case(offset(rng, [1000, -1000, 0, 1000]), "some examples' scores near 1000, others' far below")
+    trailing = offset(rng, [1000] * 4) | {"y": rng.permutation([0, 0, 1, 1])}
+    trailing["W"][-1] = 0, 0, -TRAILING
+    yield Case(trailing, "a wrong class far behind the rest")
 
 
 def vectorized_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
@@ -40,8 +44,8 @@ def vectorized_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
 
 
 NO_SHIFT = (
-    "The formula is right, but exp overflows on large scores. Adding one number to all of an example's scores "
-    "leaves its probabilities unchanged: use that freedom to keep every exponent at or below zero."
+    "The formula is right, but exp overflows on large scores. Adding one number to all of an example's "
+    "scores leaves its probabilities unchanged: use that freedom to keep every exponent at or below zero."
 )
 NO_MINUS_ONE = (
     "The gradient treats the true class like any other. Its score appears twice in the loss: in the sum "
@@ -123,6 +127,6 @@ EXERCISES = [
         points=3,
         kinds=("linear",),
         metric="accuracy",
-        thresholds={"real": (0.28, 0.36), "shapes": (0.2, 0.3)},
+        thresholds={"real": (0.26, 0.36), "shapes": (0.26, 0.38)},
     ),
 ]

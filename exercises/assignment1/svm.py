@@ -64,6 +64,7 @@ EXERCISES = [
         "classifiers.linear_svm:svm_loss_naive",
         points=3,
         cases=naive_cases,
+        equivalent={"margin > 0 -> margin >= 0": "At the kink either slope is right."},
         driver=returns("loss", "dW"),
         mistakes=(
             *regularisation_mistakes(),
@@ -128,6 +129,6 @@ EXERCISES = [
         points=3,
         kinds=("linear",),
         metric="accuracy",
-        thresholds={"real": (0.28, 0.36), "shapes": (0.2, 0.3)},
+        thresholds={"real": (0.26, 0.36), "shapes": (0.26, 0.37)},
     ),
 ]

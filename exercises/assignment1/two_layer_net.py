@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, ModelExercise, NoLoops, Values
-from exercises.assignment1.sgd_mistakes import sgd_mistakes
+from exercises.assignment1.linear_losses import TRAILING
+from exercises.assignment1.sgd_mistakes import PRINTING, sgd_mistakes
 from exercises.draw import normal, redraw
 from exercises.harness.classifiers import net_loss, net_loss_alone, net_predictions, net_scores
 from exercises.harness.sgd_rules import sound_training
@@ -47,6 +48,9 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     shifted["X"][:, 0], shifted["W1"][0], shifted["W1"][:, 0], shifted["b1"][0] = [1, -1, 1, -1], 0, 0, 0
     shifted["W1"][0, 0], shifted["W2"][0] = 10, 100
     yield Case(shifted, "some examples' scores near 1000, others' near 0")
+    trailing = labelled([0, 1, 1], 4, 5, 3, 0.0)
+    trailing["b2"][2] = -TRAILING
+    yield Case(trailing, "a wrong class far behind the rest")
     small, large = labelled([0, 1, 2], 4, 6, 5, 0.1), labelled(list(range(16)), 18, 19, 17, 0.1)
     yield NoLoops(small, large, "the examples, the units or the classes")
 
@@ -148,10 +152,16 @@ LOSS_MISTAKES = (
         {"np.sum(dhidden": "np.mean(dhidden", "np.sum(dscores": "np.mean(dscores"},
     ),
     Mistake(
-        "softmax not shifted by row",
+        "no shift",
         "The formulas are right, but exp overflows or underflows when scores are large. Shift each example's "
         "scores by an amount of its own, as in the softmax notebook.",
         {" - np.max(scores, axis=1, keepdims=True)": ""},
+    ),
+    Mistake(
+        "one shift for the whole batch",
+        "The whole batch is shifted by one number. An example whose scores lie far below that number "
+        "underflows to 0 / 0. Each example needs a shift of its own.",
+        {"np.max(scores, axis=1, keepdims=True)": "np.max(scores)"},
     ),
 )
 
@@ -182,6 +192,16 @@ TRAINING_MISTAKES = (
         {"y[batch], reg)": "y[batch])"},
     ),
 )
+
+FIRST_STEP = "An epoch's bookkeeping may follow its first step."
+EPOCHS = {
+    "step + 1 -> step + 0": FIRST_STEP,
+    "(step + 1) % steps_per_epoch == 0 -> (step + 1) % steps_per_epoch == 1": FIRST_STEP,
+    "len(X) // batch_size -> len(X) / batch_size": (
+        "The same when batch_size divides N. The cases keep to that, since right loops differ in what they "
+        "do with a remainder."
+    ),
+}
 
 EXERCISES = [
     Exercise(f"{CLASS}.loss", 8, loss_cases, net_loss, mistakes=LOSS_MISTAKES, qualified=True),
@@ -215,12 +235,20 @@ EXERCISES = [
             ),
         ),
     ),
-    Exercise(f"{CLASS}.train", 3, training_cases, net_training, TRAINING_MISTAKES, judge=sound_training),
+    Exercise(
+        f"{CLASS}.train",
+        points=3,
+        cases=training_cases,
+        driver=net_training,
+        judge=sound_training,
+        mistakes=TRAINING_MISTAKES,
+        equivalent=PRINTING | EPOCHS,
+    ),
     ModelExercise(
         "two_layer",
         points=5,
         kinds=("two_layer",),
         metric="accuracy",
-        thresholds={"real": (0.40, 0.49), "shapes": (0.3, 0.45)},
+        thresholds={"real": (0.40, 0.49), "shapes": (0.45, 0.60)},
     ),
 ]
