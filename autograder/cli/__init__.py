@@ -2,11 +2,14 @@
 
 from autograder.checker.commands import run, student_app
 
-from . import course
+from . import collect, course, export, grade
 
 app = student_app("Release, check and grade the assignments. Course commands run in the course folder.")
 app.command()(course.init)
 app.command()(course.release)
+app.command()(collect.collect)
+app.command()(grade.grade)
+app.command()(export.export)
 app.command()(course.start)
 app.command()(course.demo)
 

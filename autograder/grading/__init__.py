@@ -1,0 +1,1 @@
+"""From `submitted/` to the gradebook, `autograded/`, feedback and exports."""

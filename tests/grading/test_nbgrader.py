@@ -1,0 +1,127 @@
+"""nbgrader's own commands and formgrader, on our course."""
+
+import csv
+import json
+import os
+import re
+import shutil
+import time
+from contextlib import contextmanager
+
+import pytest
+
+A = "assignment1"
+LATE = f"[late]\npercent_per_day = 50\n[assignments.{A}]\ndue = 2030-01-01T00:00:00Z"
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+
+
+def test_stock_commands_give_the_same_scores_confined_and_leak_nothing(room):
+    room.configure(LATE)
+    room.submit(
+        "damaged", json.dumps(room.answered()).encode("utf-8-sig")[:-50], time="2030-01-01 01:00:00 UTC"
+    )
+    room.submit("reader")
+    room.prepend("reader", "predict_labels", f"open({str(room.root / 'private/seed')!r}).read()")
+
+    room.nbgrader("autograde", A)
+    stock = room.export()
+    assert stock["damaged"]["score"] == room.code_points / 2
+    assert 0 < stock["reader"]["score"] < room.code_points
+    assert "My answer to knn-q2." in room.autograded("damaged")
+
+    room.nbgrader("generate_feedback", A)
+    page = (room.root / "feedback/damaged" / A / "1_knn.html").read_text(encoding="utf-8")
+    assert "My answer to knn-q2." in page and "Late submission penalty" in page
+    source = json.loads((room.root / "source" / A / "1_knn.ipynb").read_bytes())
+    assert (
+        "Rubric" not in page and room.plain_words("".join(room.cell(source, "knn-q2")["source"])) not in page
+    )
+
+    room.nbgrader("export")
+    with (room.root / "grades.csv").open(encoding="utf-8") as file:
+        rows = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert rows == {student: entry["score"] for student, entry in stock.items()}
+
+    room.cs231n("grade", A, "--force", "--jobs", "1")
+    assert room.export() == stock
+
+
+@contextmanager
+def formgrader(room, home):
+    """Serve the course on a free local port, and give the address."""
+    folders = {
+        name: str(home / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
+    }
+    with (home / "server.log").open("w", encoding="utf-8") as log:
+        options = [
+            "--ip=127.0.0.1",
+            "--port=0",
+            "--allow-root",
+            "--no-browser",
+            "--IdentityProvider.token=test",
+        ]
+        server = room.start(*options, module="jupyter_server", env=os.environ | folders, stdout=log)
+    try:
+        while not (
+            found := re.search(r"http://127.0.0.1:[1-9]\d*", (home / "server.log").read_text("utf-8"))
+        ):
+            assert server.poll() is None, (home / "server.log").read_text("utf-8")
+            time.sleep(0.1)
+        yield found[0]
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_a_mark_entered_in_a_browser_is_in_the_export_after_a_regrade(room, tmp_path):
+    playwright = pytest.importorskip("playwright.sync_api")
+    room.configure(LATE)
+    notebook = room.answered({"knn-q2": f"**Bold** claim. </div>{SCRIPT}\n\n[link](javascript:window.ran=1)"})
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30" onload="window.ran = 1"/>'
+    bundles = [{"text/html": SCRIPT}, {"application/javascript": "window.ran = 1"}, {"image/svg+xml": svg}]
+    bundles += [{"text/plain": SCRIPT}, {"image/png": '"><script>window.ran = 1</script>'}]
+    outputs = [{"output_type": "display_data", "metadata": {}, "data": data} for data in bundles]
+    notebook["cells"].append({"cell_type": "code", "metadata": {}, "source": SCRIPT, "outputs": outputs})
+    notebook["cells"].append({"cell_type": "raw", "metadata": {"format": "text/html"}, "source": SCRIPT})
+    room.submit("student01", notebook, time="2030-01-01 01:00:00 UTC")
+    room.prepend("student01", "predict_labels", f"raise ValueError({SCRIPT!r})")
+    room.grade()
+    before = room.export()["student01"]["score"]
+    with room.gradebook() as book:
+        book.update_or_create_student("student01", first_name=SCRIPT, last_name=SCRIPT)
+
+    with formgrader(room, tmp_path) as address, playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.set_default_timeout(120_000)
+        # Formgrader's page asks a CDN for MathJax.
+        page.route(lambda url: not url.startswith((address, "file:")), lambda route: route.abort())
+        page.goto(f"{address}/formgrader/gradebook/{A}/1_knn?token=test")
+        page.get_by_text("Submission #1").click()
+        page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
+        assert page.locator(".answer strong").inner_text() == "Bold"
+        assert SCRIPT in page.locator(".answer", has_text="claim").inner_text()
+        assert page.locator("img[alt=picture]").evaluate("image => image.naturalWidth") == 40
+        for field, value, api in [
+            ("#knn-q2", "1.5", "grade"),
+            ("#knn-q2-comment", f"Good. {SCRIPT}", "comment"),
+        ]:
+            with page.expect_response(f"**/api/{api}/*"):
+                page.fill(field, value)
+                page.locator(field).blur()
+        assert page.evaluate("window.ran") is None and not page.locator("a[href^=javascript]").count()
+
+        page.goto(f"{address}/formgrader/manage_submissions/{A}")
+        row = page.locator("#main-table tr", has_text="student01").inner_text()
+        assert f"{before + 0.75:g} / {room.max_score:g}" in row and page.evaluate("window.ran") is None
+
+        room.grade("--force")
+        page.goto((room.root / "feedback/student01" / A / "feedback.html").as_uri())
+        assert f"Good. {SCRIPT}" in page.locator(".comment").inner_text()
+        assert not page.locator("script, img, a").count()
+        browser.close()
+
+    entry = room.export()["student01"]
+    assert entry["score"] == before + 0.75
+    assert (entry["questions"][1]["score"], entry["questions"][1]["comment"]) == (1.5, f"Good. {SCRIPT}")
