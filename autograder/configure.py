@@ -6,9 +6,11 @@ from traitlets.config import Config
 
 from autograder.grading import stock
 from autograder.release.passes import PREPROCESSORS
+from autograder.release.run import expose_scripts
 
 
 def configure(c: Config, config_file: str) -> None:
+    expose_scripts()
     root = Path(config_file).resolve().parent
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = root.name

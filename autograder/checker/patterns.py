@@ -115,10 +115,11 @@ def case_pattern(verdicts: list[Verdict]) -> str | None:
     conditions = []
     for name in failing[0]:
         bad, good = ([case.get(name) for case in cases] for cases in (failing, passing))
-        if not all(isinstance(value, int | float | str) for value in bad + good) or set(bad) & set(good):
-            continue
-        if set(good) in ({0}, {1}) and all(not isinstance(v, str) and v > good[0] for v in bad):  # type: ignore[operator]
-            conditions.append(f"{name} > {good[0]:g}")
-        elif len(set(bad)) == 1:
-            conditions.append(f"{name} = {bad[0]!r}")
-    return f"It fails in just the cases where {' and '.join(conditions)}." if conditions else None
+        numbers = [value for value in bad + good if isinstance(value, int | float)]
+        if len(numbers) == len(bad + good) and (least := min(numbers)) in (0, 1) and least not in bad:
+            # One case may pass by its own oddity, as when reg > 0 meets weights that are all zero.
+            if len(good) - good.count(least) <= 1:
+                conditions.append(f"{name} > {least:g}")
+        elif isinstance(bad[0], int | float | str) and all(isinstance(v, type(bad[0])) for v in bad + good):
+            conditions += [f"{name} = {bad[0]!r}"] * (len(set(bad)) == 1 and bad[0] not in good)
+    return f"It fails only where {' and '.join(conditions)}." if conditions else None

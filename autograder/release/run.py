@@ -1,8 +1,10 @@
 """Releases an assignment through nbgrader's own converter."""
 
 import logging
+import os
 import shutil
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -26,9 +28,15 @@ class FirstCause(logging.Handler):
         self.cause = self.cause or sys.exception()
 
 
+def expose_scripts() -> None:
+    """nbgrader runs `alembic` to make a gradebook, and must find it in an environment that is not activated."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+
+
 def release(course: Course, assignment: str, solve_earlier: bool = False, hidden: bool = True) -> Path:
     """Write `release/ASSIGNMENT/`. If that fails, the previous release stays."""
     course.require(assignment)
+    expose_scripts()
     destination = course.release_dir(assignment)
     with tempfile.TemporaryDirectory(prefix=".release-", dir=course.root) as staging:
         config = Config()
