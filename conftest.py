@@ -6,6 +6,6 @@ os.environ.pop("CS231N_DATASET", None)  # the stored outputs are from the built-
 
 
 def pytest_collectstart(collector):
-    # A check's plain text and score are compared exactly. Its HTML may quote an accuracy, which varies by CPU.
+    # A check's plain text and score are compared exactly. Its HTML may quote an accuracy, which varies.
     if hasattr(collector, "skip_compare"):
         collector.skip_compare += ("text/html",)

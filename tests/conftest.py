@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def released(tmp_path_factory, worker_id):
-    """released("assignment1") is a course on shapes with that assignment released. Shared: do not change it."""
+    """released("assignment1") is a course with that assignment released. It is shared: do not change it."""
     from autograder.course.create import create_course
     from autograder.release.run import release
 
@@ -53,3 +53,17 @@ def course_with(released, tmp_path, monkeypatch):
 @pytest.fixture
 def course(course_with):
     return course_with("assignment1")
+
+
+@pytest.fixture
+def starter(released, tmp_path):
+    """A student's untouched folder of Assignment 1, under a path that needs quoting."""
+    return shutil.copytree(released("assignment1").release_dir("assignment1"), tmp_path / "mes études")
+
+
+@pytest.fixture
+def solved(released, tmp_path):
+    """A student's folder of Assignment 1 with every function right."""
+    from autograder.demo import solved_folder
+
+    return solved_folder(released("assignment1"), "assignment1", tmp_path / "solved")

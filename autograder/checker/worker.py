@@ -15,11 +15,16 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from importlib import import_module
 from typing import BinaryIO, NoReturn
 
-from . import wire
+# Loaded here once, rather than in every fork. The harness uses the last two, and a confined child could not
+# read them.
+import numpy.typing  # noqa: F401
+
+from . import compare, findings, wire  # noqa: F401
 from .execute import STARTED, execute
-from .job import Ending, Job, Limits, Task
+from .job import LIBRARY, Ending, Job, Limits, Task
 from .mounting import Harness
 
 # Entered by the supervisor around each exercise. It yields the function with which the child confines itself.
@@ -69,10 +74,21 @@ def supervise(guard: Guard) -> None:
     job = read_job(sys.stdin.buffer)
     harness = Harness(job.harness)
     for task in job.tasks:
+        load_drivers(task, harness)
         with guard() as confine:
             ending, data = run_task(job, task, harness, confine)
         sys.stdout.buffer.write(wire.frame([ending, data]))
         sys.stdout.buffer.flush()
+
+
+def load_drivers(task: Task, harness: Harness) -> None:
+    """The harness is the course's own code, so it is compiled once for a job, and outside confinement."""
+    # No library is mounted yet, so a harness that imported one here would get the solved copy.
+    sys.modules[LIBRARY] = None  # type: ignore[assignment]
+    with contextlib.suppress(Exception):  # the child meets the same fault, and reports it for this task alone
+        for module in {wire.decode(call)["driver"][0] for call in task.calls}:
+            import_module(f"{harness.package}.{module}")
+    del sys.modules[LIBRARY]
 
 
 def run_task(job: Job, task: Task, harness: Harness, confine: Callable[[], None]) -> tuple[Ending, bytes]:

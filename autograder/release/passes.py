@@ -49,9 +49,7 @@ class AddChecks(NbGraderPreprocessor):
             )
             for spec in bundle.specs.values():
                 if not (course.root / "source" / assignment / f"{spec.notebook}.ipynb").is_file():
-                    raise UserError(
-                        f"source/{assignment} lacks {spec.notebook}.ipynb, the notebook of {spec.id}."
-                    )
+                    raise UserError(f"{spec.id} needs source/{assignment}/{spec.notebook}.ipynb.")
         resources["bundle"] = bundle = self.bundles[assignment]
         waiting = {id: spec for id, spec in bundle.specs.items() if spec.notebook == name}
         where = f"source/{assignment}/{name}.ipynb"
@@ -67,8 +65,8 @@ class AddChecks(NbGraderPreprocessor):
                 }
             elif marks.get("grade") and not marks.get("solution"):
                 raise UserError(
-                    f'{where}: test cell {marks.get("grade_id")} must be just check("ID"), once for each exercise '
-                    "that is declared for this notebook."
+                    f'{where}: test cell {marks.get("grade_id")} must be just check("ID"), '
+                    "once for each exercise that is declared for this notebook."
                 )
         for id in waiting:
             raise UserError(f'{where} has no cell with check("{id}"). Add one.')

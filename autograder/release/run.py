@@ -29,7 +29,7 @@ class FirstCause(logging.Handler):
 
 
 def expose_scripts() -> None:
-    """nbgrader runs `alembic` to make a gradebook, and must find it in an environment that is not activated."""
+    """nbgrader runs `alembic` to make a gradebook, and must find it in an unactivated environment."""
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 

@@ -31,7 +31,7 @@ class Kit:
     solved: Sources  # the reference library
     harness: Sources
     references: dict[str, bytes]  # with the hidden cases
-    resources: dict[str, bytes]  # files that the library reads when it loads data
+    resources: dict[str, bytes]  # files that the library reads when it loads data; no solution is among them
     models: dict[str, str]  # exercise id -> file in a submission
     secrets: list[Path]  # what submitted code must not be able to read
     fingerprint: str
@@ -64,7 +64,7 @@ def prepare(course: Course, assignment: str) -> Kit:
         f"{folder}/{path}": data
         for folder in (LIBRARY, "datasets")
         for path, data in plain_files(course.private / folder).items()
-        if not path.endswith(".py")
+        if not path.endswith(".py") or path in given
     }
     limits = Limits(**course.settings.limits.model_dump())
     ours = Path(__file__).resolve().parents[1]

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test setup lint references mutants bench
+
+# Release Assignment 1, grade a generated class and show the scores.
+demo: setup
+	$(BIN)/cs231n demo
+
+# Every test, and every notebook through nbval. Each process gets one core, so BLAS gets one thread.
+test: setup
+	PATH="$(CURDIR)/$(BIN):$$PATH" OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --nbval --nbval-current-env -n auto --dist loadscope
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --exclude '*.ipynb' .
+	$(BIN)/mypy
+
+# Rebuild exercises/references/ after a change to a solution or a declaration.
+references: setup
+	$(BIN)/python -m autograder.references
+
+mutants: setup
+	$(BIN)/python -m autograder.mutants
