@@ -6,7 +6,7 @@ LETTERS = "ABCDEFGH"
 
 
 def memory_task(
-    length: int, num_train: int = 6400, num_val: int = 400, seed: int = 0
+    length: int, num_train: int = 2400, num_val: int = 400, seed: int = 0
 ) -> dict[str, np.ndarray]:
     """Return the Solver's data: random strings of `length` letters, as integers, labelled by the first."""
     X = np.random.default_rng(seed).integers(len(LETTERS), size=(num_train + num_val, length))
