@@ -83,7 +83,8 @@ def _records_of_pickle(data: bytes) -> bytes:
     try:
         batch = _InertUnpickler(io.BytesIO(data), encoding="bytes").load()
         labels = np.array(batch[b"labels"], np.uint8)
-        pixels = np.frombuffer(batch[b"data"].state[-1], np.uint8)  # an array's state ends with its bytes
-        return np.column_stack([labels, pixels.reshape(len(labels), -1)]).tobytes()
+        _, shape, _, by_column, contents = batch[b"data"].state  # how NumPy pickles an array
+        pixels = np.frombuffer(contents, np.uint8).reshape(shape, order="F" if by_column else "C")
+        return np.column_stack([labels, pixels]).tobytes()
     except Exception:  # a damaged pickle can raise almost anything
         return b""

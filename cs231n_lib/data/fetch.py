@@ -21,6 +21,8 @@ def fetch(name: str, sources: Sequence[Path] = ()) -> Path:
     `sources` are archives or folders that the user already has; without any, the data is downloaded.
     Under a name of the user's own, they are photos with COCO-format captions, in releases that read those.
     """
+    if (plain := name.lower().replace("-", "").replace("_", "")) in available():
+        name = plain  # so that CIFAR-10 is not taken for a name of the user's own
     own = name not in available()
     if own and not (sources and "flickr8k" in available()):
         raise DataError(f"There is no data set named {name!r}. Choose from: {', '.join(available())}.")

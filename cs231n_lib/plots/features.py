@@ -12,14 +12,15 @@ from cs231n_lib.features import CELL, ORIENTATIONS, color_histogram_hsv, hog_fea
 def show_clouds(clouds: Mapping[str, np.ndarray]) -> None:
     """Scatter versions (N, 2) of the same points. Each point keeps its colour from one to the next."""
     first = next(iter(clouds.values()))
-    colours = first[:, 0].argsort().argsort()
+    across, up = (first - np.median(first, axis=0)).T
+    colours = np.arctan2(up, across).argsort().argsort()  # by rank, so that a thin cloud uses every hue
     size = (2.4 * len(clouds), 2.7)
     _, axes = plt.subplots(1, len(clouds), figsize=size, dpi=80, layout="constrained", squeeze=False)
     for ax, (title, points) in zip(axes.flat, clouds.items(), strict=True):
         reach = 1.05 * np.abs(points).max()
         ax.axhline(0, color="lightgrey", zorder=0)
         ax.axvline(0, color="lightgrey", zorder=0)
-        ax.scatter(*points.T, c=colours, s=5)
+        ax.scatter(*points.T, c=colours, s=5, cmap="hsv")
         ax.set(title=title, xlabel="feature 0", ylabel="feature 1", aspect="equal")
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
     plt.show()

@@ -42,7 +42,9 @@ def center_cases(rng: np.random.Generator) -> Iterator[Case]:
 def scale_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case({"X": cloud(rng, 7, [4, 2, 1])})
     yield Case({"X": rng.normal(1, 3, (3, 5))}, "more features than examples")
-    yield Case({"X": rng.normal(0, 1e-5, (6, 4))}, "features that vary only a little")
+    X = rng.standard_normal((6, 4))
+    X *= [1e-3, 1e-5, 1.5e-8, 0.7e-8] / X.std(axis=0)
+    yield Case({"X": X}, "features that vary only a little")
     X = rng.normal(1, 3, (9, 4))
     X[:, 1] = 0
     yield Case({"X": X}, "a feature that is always zero")
@@ -137,6 +139,9 @@ EXERCISES = [
         points=1,
         cases=scale_cases,
         driver=returns("scales"),
+        equivalent={
+            "deviations < 1e-08 -> deviations <= 1e-08": "At exactly 1e-8, rounding decides either way."
+        },
         calls=("center",),
         mistakes=(
             Mistake("divided by N - 1", N_MINUS_ONE, {"axis=0": "axis=0, ddof=1"}),
@@ -147,8 +152,8 @@ EXERCISES = [
             ),
             Mistake(
                 "constant feature not handled",
-                "A feature that never changes gets a scale of zero or nearly zero, and dividing by that would "
-                "give NaN or blow up rounding errors. The docstring says what to return for it.",
+                "A feature that never changes gets a scale of zero or nearly zero, and dividing by that "
+                "would give NaN or blow up rounding errors. The docstring says what to return for it.",
                 {"np.where(deviations < 1e-8, 1.0, deviations)": "deviations"},
             ),
             Mistake(
@@ -159,8 +164,8 @@ EXERCISES = [
             ),
             Mistake(
                 "not centred",
-                "This is each feature's typical distance from zero. A standard deviation measures the distance "
-                "from the feature's mean.",
+                "This is each feature's typical distance from zero. A standard deviation measures the "
+                "distance from the feature's mean.",
                 {"np.std(X, axis=0)": "np.sqrt(np.mean(X**2, axis=0))"},
             ),
         ),
