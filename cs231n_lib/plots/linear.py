@@ -23,7 +23,7 @@ def show_curves(
         ax.plot(x, y, label=label)
     ax.set(xlabel=xlabel, ylabel=ylabel, xscale=xscale, yscale=yscale)
     ax.grid(alpha=0.3)
-    ax.legend()
+    ax.legend(framealpha=0.9)
     plt.show()
 
 

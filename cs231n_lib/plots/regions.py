@@ -25,7 +25,7 @@ def show_regions(
     grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     rows = math.ceil(len(classifiers) / columns)
     _, axes = plt.subplots(
-        rows, columns, figsize=(3 * columns, 3.2 * rows), dpi=80, squeeze=False, layout="constrained"
+        rows, columns, figsize=(3 * columns, 3.4 * rows), dpi=80, squeeze=False, layout="constrained"
     )
     for ax in axes.flat[len(classifiers) :]:
         ax.set_axis_off()
