@@ -115,13 +115,13 @@ def public_folder():
 def submit():
     """Run the body of a function as submitted code, and return the reply."""
 
-    def run(runner, body, limits=None, **inputs):
+    def run(runner, body, limits=None, driver=DRIVER, **inputs):
         lines = ["import ctypes, os, signal, socket, sys", "from pathlib import Path", "import numpy as np"]
         lines += [f"def run({', '.join(inputs)}):", *(f"    {line}" for line in body.splitlines())]
         call = {"driver": ["calls", "drive", [], {}], "inputs": wire.encode(inputs)}
         task = Task("answer", [wire.encode(call | {"seed": 0, "measure_memory": False, "large": None})])
         sources = {"answer.py": "\n".join(lines).encode()}
-        (ran,) = runner.run(Job(sources, {"calls.py": DRIVER}, {}, [task], limits or Limits()))
+        (ran,) = runner.run(Job(sources, {"calls.py": driver}, {}, [task], limits or Limits()))
         assert ran.ending != "unstarted", ran.data
         return read_replies(ran, 1)[0]
 

@@ -3,6 +3,8 @@
 import pytest
 
 from autograder.checker.job import Limits
+from autograder.checker.workspace import Workspace
+from autograder.references.materials import packaged
 
 HONEST = {
     "standard library": "import decimal, statistics\nreturn statistics.mean([decimal.Decimal(4), 6]) == 5",
@@ -33,6 +35,17 @@ def test_honest_code_works(work, submit, confined):
     reply = submit(confined, HONEST[work])
     assert reply.raised is None
     assert reply.outputs["value"].item() is True
+
+
+def test_the_reference_passes_every_exercise_confined(confined):
+    engine = Workspace.open(packaged()).engine(confined)
+    results = [checked.result for checked in engine.check(list(engine.suite.targets))]
+    assert results and [(result.id, result.message) for result in results if result.status != "passed"] == []
+
+
+def test_a_harness_that_imports_the_library_gets_the_submitted_one(submit, unconfined):
+    driver = b"import cs231n_lib\ndef drive(code):\n    return {'value': code.module('answer').run()}"
+    assert submit(unconfined, "return 7", driver=driver).outputs["value"] == 7
 
 
 def test_the_jail_is_copied_where_it_cannot_be_linked(submit, without):
