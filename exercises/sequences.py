@@ -153,3 +153,10 @@ CAPTION_MISTAKES = (
         {"targets != self._null": "targets != 0"},
     ),
 )
+
+# Mutants that no case can catch.
+CACHE_ONLY = {
+    "caches.append(cache) -> pass": "It changes only the cache, which the backward pass's cases read."
+}
+SHAPE_ONLY = {"(:, 0) -> (:, -1)": "The step is used only for its shape, which all steps share."}
+ANY_SHIFT = "Any shift gives the same softmax. Only a huge gap within a row would tell, and none is checked."

@@ -199,6 +199,7 @@ EXERCISES = [
         points=8,
         kinds=("captioner",),
         metric="BLEU-4",
-        thresholds={"real": (0.10, 0.15), "shapes": (0.35, 0.60)},
+        # The best constant captions that a search on the references finds score 0.126 and 0.308.
+        thresholds={"real": (0.13, 0.155), "shapes": (0.35, 0.70)},
     ),
 ]

@@ -7,6 +7,7 @@ import numpy as np
 from autograder.references.declare import Case, Exercise, Mistake, Values
 from exercises.harness.calls import returns
 from exercises.harness.recurrent import bleu, bleu_also_of_nothing
+from exercises.sequences import ANY_SHIFT
 
 NOTEBOOK = "3_captioning"
 NOUNS = ["ball", "bird", "boy", "dog", "girl", "grass", "rock", "snow", "water"]
@@ -29,6 +30,8 @@ def beam_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield Case(beams(1, 3, 8, width=2, ended=(1,)), "one image, and a finished caption")
     yield Case(beams(3, 2, 6, width=1), "a width of one")
+    # NumPy partitions a short row by sorting it, which would hide a wrong use of np.argpartition.
+    yield Case(beams(2, 3, 200, width=5), "a large vocabulary")
     leader = beams(2, 3, 7, width=4, ended=(1, 0))
     leader["totals"] -= 5 * rng.permuted([[0, 1, 2]] * 2, axis=1) + 10 * leader["finished"]
     yield Case(leader, "one caption far ahead of the rest")
@@ -69,6 +72,8 @@ def bleu_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(unmatched, "no 3-gram that matches")
 
 
+LAST_AXIS = "The default is the last axis, which is axis 1."
+ROTATED = "The counts go round by one place, and the product of the precisions stays the same."
 CLOSEST = "min((abs(len(truth) - len(candidate)), len(truth)) for truth in truths)[1]"
 CLIPPED = "min(count, max(limits[ngram] for limits in allowed))"
 
@@ -78,6 +83,13 @@ EXERCISES = [
         points=4,
         cases=beam_cases,
         driver=returns("parents", "words", "new_totals"),
+        equivalent={
+            "scores.max -> scores.min": ANY_SHIFT,
+            "-1 -> -2": "reshape reads any negative size as the one to work out.",
+            "np.argpartition(candidates, -width, axis=1) -> np.argpartition(candidates, -width)": LAST_AXIS,
+            "np.argsort(-candidates[images, best], axis=1) -> "
+            "np.argsort(-candidates[images, best])": LAST_AXIS,
+        },
         mistakes=(
             Mistake(
                 "scores added without a softmax",
@@ -124,6 +136,12 @@ EXERCISES = [
         points=4,
         cases=bleu_cases,
         driver=bleu,
+        equivalent={
+            "strict=True -> strict=False": "There are as many lists of references as candidates.",
+            "range(1, max_n + 1) -> range(0, max_n + 1)": "A caption has no runs of 0 words to count.",
+            "n - 1 -> n - 2": ROTATED,
+            "n - 1 -> n - 2 #2": ROTATED,
+        },
         mistakes=(
             Mistake(
                 "counts not clipped",

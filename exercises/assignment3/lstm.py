@@ -11,11 +11,13 @@ from exercises.harness.calls import backward, forward_of, returns
 from exercises.harness.recurrent import sequence_classifier, vocabulary
 from exercises.sequences import (
     AFFINE,
+    CACHE_ONLY,
     EMBEDDING,
     LSTM,
     LSTM_STEP,
     RNN,
     SEQUENCE_MISTAKES,
+    SHAPE_ONLY,
     SIGMOID,
     TANH,
     THROUGH_TIME_MISTAKES,
@@ -180,6 +182,7 @@ EXERCISES = [
         cases=partial(sequence_cases, "lstm", False),
         driver=forward_of("h"),
         calls=LSTM_STEP,
+        equivalent=CACHE_ONLY,
         mistakes=(
             *SEQUENCE_MISTAKES,
             Mistake(
@@ -203,6 +206,7 @@ EXERCISES = [
         cache_from="lstm_forward",
         calls=LSTM_STEP,
         loose_axes=("db",),
+        equivalent=SHAPE_ONLY,
         mistakes=(
             *THROUGH_TIME_MISTAKES,
             Mistake(

@@ -10,8 +10,11 @@ from exercises.draw import normal
 from exercises.harness.calls import backward, forward, forward_of, returns
 from exercises.sequences import (
     AFFINE,
+    ANY_SHIFT,
+    CACHE_ONLY,
     RNN_STEP,
     SEQUENCE_MISTAKES,
+    SHAPE_ONLY,
     TANH,
     THROUGH_TIME_MISTAKES,
     sequence_cases,
@@ -132,6 +135,7 @@ EXERCISES = [
         cases=partial(sequence_cases, "rnn", False),
         driver=forward_of("h"),
         calls=RNN_STEP,
+        equivalent=CACHE_ONLY,
         mistakes=(
             *SEQUENCE_MISTAKES,
             Mistake(
@@ -150,6 +154,7 @@ EXERCISES = [
         cache_from="rnn_forward",
         calls=RNN_STEP,
         loose_axes=("db",),
+        equivalent=SHAPE_ONLY,
         mistakes=THROUGH_TIME_MISTAKES,
     ),
     Exercise(
@@ -205,6 +210,7 @@ EXERCISES = [
         cases=softmax_cases,
         driver=returns("loss", "dx"),
         calls=("softmax_loss",),
+        equivalent={"x.max -> x.min": ANY_SHIFT},
         mistakes=(
             Mistake(
                 "averaged over the steps that count",

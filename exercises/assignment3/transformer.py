@@ -109,6 +109,7 @@ EXERCISES = [
         cases=partial(block_cases, True),
         driver=block_backward,
         cache_from="decoder_block_forward",
+        equivalent={f"strict=True -> strict=False{k}": "Both hold four entries." for k in ("", " #2")},
         calls=PARTS,
         mistakes=(
             Mistake(
