@@ -28,8 +28,8 @@ def monte_carlo_average(
     """Ask a random classifier several times, and summarise the class probabilities that it gives.
 
     Args:
-        sample_scores: Takes no arguments, and returns other scores of shape (N, C) on each call. Their softmax
-            is that sample's probabilities. All the scores of a row may be near 1000.
+        sample_scores: Takes no arguments, and returns other scores of shape (N, C) on each call. Their
+            softmax is that sample's probabilities. All the scores of a row may be near 1000.
         num_samples: How many times to call it.
 
     Returns:

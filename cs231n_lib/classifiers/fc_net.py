@@ -1,7 +1,7 @@
 """Fully connected networks, assembled from the layers in `cs231n_lib.layers`.
 
-Call a layer as `layers.affine_forward(...)`. You may also import `layer_utils`, and use its pairs of layers or
-any that you add there.
+Call a layer as `layers.affine_forward(...)`. You may also import `layer_utils`, and use its pairs of layers
+or any that you add there.
 """
 
 from collections.abc import Sequence

@@ -38,7 +38,9 @@ def show_histograms(runs: Mapping[str, Sequence[np.ndarray]], span: tuple[float,
     """
     depth = max(map(len, runs.values()))
     size = (9.5, 0.4 + 1.3 * len(runs))
-    figure, axes = plt.subplots(len(runs), depth, figsize=size, dpi=80, squeeze=False, sharex=True, layout="constrained")
+    figure, axes = plt.subplots(
+        len(runs), depth, figsize=size, dpi=80, squeeze=False, sharex=True, layout="constrained"
+    )
     for row, (label, values) in zip(axes, runs.items(), strict=True):
         for layer, (ax, value) in enumerate(zip(row, values, strict=False), 1):
             ax.stairs(*np.histogram(np.clip(value, *span), bins=31, range=span), fill=True)

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 if TYPE_CHECKING:
     from cs231n_lib.solver import Solver
 
-POINTS = 80  # on a smoothed curve of the loss
+POINTS = 40  # on a smoothed curve of the loss
 
 
 def show_training(solver: "Solver") -> None:
@@ -48,13 +48,13 @@ def show_sweep(
     setting: str, values: Sequence[float], accuracies: Mapping[str, Sequence[float]], log: bool = True
 ) -> None:
     """Draw accuracy against a setting, a line for each entry of `accuracies`."""
-    _, ax = plt.subplots(figsize=(6.5, 3), dpi=80, layout="constrained")
+    figure, ax = plt.subplots(figsize=(7.5, 3), dpi=80, layout="constrained")
     for label, line in accuracies.items():
         ax.plot(values, line, marker="o", label=label)
     ax.set(xlabel=setting, ylabel="validation accuracy", xscale="log" if log else "linear")
     ax.set_xticks(values, [f"{value:g}" for value in values])
     ax.minorticks_off()
-    ax.legend()
+    figure.legend(loc="outside right upper", frameon=False)
     plt.show()
 
 

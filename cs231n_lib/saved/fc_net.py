@@ -54,6 +54,8 @@ def _rebuild(model: SavedModel, pipeline: Pipeline) -> FullyConnectedNet:
             raise BadModel(f"Layer {layer} has {width:,} units, and the limit is {MAX_WIDTH:,}.")
         for vector in ["b"] if is_last else vectors:
             state[f"{vector}{layer}"] = model.array(f"{vector}{layer}", (width,))
+    if any(name.startswith("running_var") and value.min() < 0 for name, value in state.items()):
+        raise BadModel("A running variance is negative. Check batchnorm_forward, and train again.")
     if (count := sum(value.size for value in state.values())) > MAX_WEIGHTS:
         raise BadModel(f"The network has {count:,} parameters, and the limit is {MAX_WEIGHTS:,}.")
 

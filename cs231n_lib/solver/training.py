@@ -46,6 +46,7 @@ class Solver:
         metric: Takes the model and returns its validation score, in place of accuracy.
         metric_name: What to call that score.
         lower_is_better: True if that score is a loss.
+        keep_best: False to end with the last epoch's weights, for instance to study overfitting.
         num_train_samples, num_val_samples: How many examples accuracy is measured on. None for all.
         checkpoint_name: A file to write after every epoch, for `load_checkpoint`. ".npz" is added.
         verbose: Whether to show a progress bar and a line for at most twelve of the epochs.
@@ -55,7 +56,7 @@ class Solver:
     Attributes:
         loss_history, rate_history: The loss and the learning rate of each step.
         train_acc_history, val_acc_history: The scores after each epoch. With a `metric`, the first is empty.
-        best_val_acc: The best validation score, which is the model's after training.
+        best_val_acc: The validation score of the weights that are kept.
         diverged: Whether training stopped because the loss blew up.
     """
 
@@ -76,6 +77,7 @@ class Solver:
     metric: Callable[[Any], float] | None = None
     metric_name: str = "accuracy"
     lower_is_better: bool = False
+    keep_best: bool = True
     num_train_samples: int | None = 1000
     num_val_samples: int | None = None
     checkpoint_name: str | Path | None = None
@@ -91,7 +93,7 @@ class Solver:
         validation.require_counts(**{name: getattr(self, name) for name in counts})
         self._rule = validation.find_rule(self.update_rule)
         self.optim_config = validation.rule_settings(self._rule, self.optim_config)
-        self.optim_configs = {name: deepcopy(dict(self.optim_config)) for name in self.model.params}
+        self._reset_rule()
         self.rng = np.random.default_rng(np.random.randint(2**31 - 1) if self.seed is None else self.seed)
         self._dtype = np.result_type(*self.model.params.values())
         self.steps_per_epoch = max(len(self.data["X_train"]) // self.batch_size, 1)
@@ -113,6 +115,7 @@ class Solver:
         """
         if self.epoch >= self.num_epochs:
             print(f"All {self.num_epochs} epochs are done. Raise solver.num_epochs to train for longer.")
+            return
         self._best = self._best or snapshot(self.model)
         self.diverged = False
         for history in (self.loss_history, self.rate_history):
@@ -157,16 +160,19 @@ class Solver:
     def load_checkpoint(self, name: str | Path | None = None) -> None:
         """Go back to the end of the last epoch in a checkpoint, by default this Solver's own.
 
-        Make the model and the Solver as before, call this, and then `train()`.
+        Make the model and the Solver as before, call this, and then `train()`. If the run had finished, the
+        model gets its best weights.
         """
         path = self._checkpoint_path(name)
         saved = read_checkpoint(path)
         validation.require_like_params(f"The checkpoint {path}", saved.latest, self.model.params)
+        if extra := sorted(saved.optim_configs.keys() - self.model.params.keys()):
+            raise ValueError(f"The checkpoint {path} is of another model, with a parameter {extra[0]!r}.")
         if saved.record["update_rule"] != self._rule.__name__:
             raise ValueError(
                 f"{path} was trained with update_rule={saved.record['update_rule']!r}. Use that."
             )
-        restore(self.model, saved.latest)
+        restore(self.model, saved.latest if saved.record["epoch"] < self.num_epochs else saved.best)
         self._best, self.optim_configs = saved.best, saved.optim_configs
         self.rng.bit_generator.state = saved.record["rng"]
         for attribute in RECORD:
@@ -208,6 +214,7 @@ class Solver:
     def _finish_epoch(self) -> None:
         if self.diverged or not self._is_finite():
             self.diverged = True
+            self._reset_rule()  # what it remembers is spoilt too
             print(validation.divergence_advice(self.loss_history, self.optim_config["learning_rate"]))
             return
 
@@ -229,6 +236,9 @@ class Solver:
             checkpoint = Checkpoint(snapshot(self.model), self._best, self.optim_configs, record)
             write_checkpoint(self._checkpoint_path(), checkpoint)
 
+    def _reset_rule(self) -> None:
+        self.optim_configs = {name: deepcopy(dict(self.optim_config)) for name in self.model.params}
+
     def _prepare(self, X: np.ndarray) -> np.ndarray:
         X = self.preprocess(X) if self.preprocess else X
         # Integers may be indices of words, so only floats take the model's precision.
@@ -241,7 +251,8 @@ class Solver:
 
     def _keep_if_best(self, score: float) -> None:
         # A tie goes to the later weights, which have had more training.
-        if (score <= self.best_val_acc) if self.lower_is_better else (score >= self.best_val_acc):
+        is_best = score <= self.best_val_acc if self.lower_is_better else score >= self.best_val_acc
+        if is_best or not self.keep_best:
             self._best, self.best_val_acc = snapshot(self.model), score
 
     def _is_finite(self) -> bool:

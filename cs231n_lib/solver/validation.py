@@ -25,9 +25,9 @@ def find_rule(rule: str | UpdateRule) -> UpdateRule:
 
 def rule_settings(rule: UpdateRule, given: Mapping[str, Any]) -> dict[str, Any]:
     """Return `given` with the rule's own learning rate as the default. Refuse a key that it would ignore."""
-    _, defaults = (
-        rule(np.zeros(1), np.ones(1), {}) if rule.__module__.startswith(optim.__name__) else (0, given)
-    )
+    defaults = given
+    if rule.__module__.startswith(optim.__name__):  # the library's rules fill in every key that they read
+        _, defaults = rule(np.zeros(1), np.ones(1), {})
     if unknown := sorted(given.keys() - defaults.keys()):
         known = [key for key, value in defaults.items() if isinstance(value, float)]
         raise ValueError(f"{rule.__name__} has no setting {unknown[0]!r}. It has: {', '.join(known)}.")

@@ -13,7 +13,9 @@ from exercises.harness.calls import backward, forward
 NOTEBOOK = "1_layers"
 
 
-def elementwise_cases(rng: np.random.Generator, setting: str = "", values: tuple[float, ...] = ()) -> Iterator[Case]:
+def elementwise_cases(
+    rng: np.random.Generator, setting: str = "", values: tuple[float, ...] = ()
+) -> Iterator[Case]:
     """`setting` is the activation's parameter, if it has one: the later cases give it these values."""
     with_zeros = away_from_zero(rng, (2, 7))
     with_zeros[:, 3] = 0
@@ -61,7 +63,15 @@ def pair(
     """The two passes of an elementwise activation. `may_call` names activations that it can be built from."""
     calls = tuple(f"{name}_{way}" for name in may_call for way in ("forward", "backward"))
     return [
-        Exercise(f"{target}_forward", points, cases, forward, forward_mistakes, calls=calls[::2], equivalent=equivalent[0]),
+        Exercise(
+            f"{target}_forward",
+            points,
+            cases,
+            forward,
+            forward_mistakes,
+            calls=calls[::2],
+            equivalent=equivalent[0],
+        ),
         Exercise(
             f"{target}_backward",
             points,
@@ -76,14 +86,17 @@ def pair(
 
 
 def no_upstream(edits: dict[str, str]) -> Mistake:
-    hint = "That is the layer's own slope. By the chain rule, it multiplies the gradient that arrives from above."
+    hint = (
+        "That is the layer's own slope. By the chain rule, it multiplies the gradient that arrives from "
+        "above."
+    )
     return Mistake("upstream gradient ignored", hint, edits)
 
 
 def gated_by_upstream(edits: dict[str, str]) -> Mistake:
     hint = (
-        "The slope depends on the sign of the forward pass's input, not on the sign of the gradient. A negative "
-        "gradient passes through an active unit just as a positive one does."
+        "The slope depends on the sign of the forward pass's input, not on the sign of the gradient. A "
+        "negative gradient passes through an active unit just as a positive one does."
     )
     return Mistake("gated by the gradient's sign", hint, edits)
 
@@ -94,8 +107,8 @@ def applied_twice(name: str, edits: dict[str, str]) -> Mistake:
 
 
 OVERFLOW = (
-    "e^1000 overflows to infinity, and infinity divided by infinity, or times zero, is NaN. Arrange the formula so "
-    "that no huge exponential reaches the result."
+    "e^1000 overflows to infinity, and infinity divided by infinity, or times zero, is NaN. Arrange the "
+    "formula so that no huge exponential reaches the result."
 )
 
 RELU = pair(
@@ -110,7 +123,8 @@ RELU = pair(
         ),
         Mistake(
             "mask returned",
-            "The output says only whether each value is positive. A positive value should pass through unchanged.",
+            "The output says only whether each value is positive. A positive value should pass through "
+            "unchanged.",
             {"np.maximum(x, 0)": "1.0 * (x > 0)"},
         ),
         Mistake(
@@ -124,13 +138,15 @@ RELU = pair(
         gated_by_upstream({"(x > 0)": "(dout > 0)"}),
         Mistake(
             "multiplied by the output",
-            "Where a ReLU is on, its slope is 1 however large the input is. The input only decides on or off.",
+            "Where a ReLU is on, its slope is 1 however large the input is. The input only decides on or "
+            "off.",
             {"(x > 0)": "np.maximum(x, 0)"},
         ),
         Mistake(
             "nothing blocked",
-            "Gradient gets through where the input was negative. If your cache holds the output, or an x that was "
-            "changed in place, those entries are now exactly zero, and a test for 'below zero' misses them.",
+            "Gradient gets through where the input was negative. If your cache holds the output, or an x "
+            "that was changed in place, those entries are now exactly zero, and a test for 'below zero' "
+            "misses them.",
             {"(x > 0)": "(np.maximum(x, 0) >= 0)"},
         ),
     ),
@@ -141,10 +157,15 @@ LEAKY_RELU = pair(
     0,
     partial(elementwise_cases, setting="slope", values=(0.2, 0.6, 0.1)),
     (
-        Mistake("slope fixed", "It is right only for the default slope. Use the argument.", {"slope * x": "0.01 * x"}),
+        Mistake(
+            "slope fixed",
+            "It is right only for the default slope. Use the argument.",
+            {"slope * x": "0.01 * x"},
+        ),
         Mistake(
             "negative part flipped",
-            "A negative input should give a small NEGATIVE output: the graph is a line with one bend, not a V.",
+            "A negative input should give a small NEGATIVE output: the graph is a line with one bend, not "
+            "a V.",
             {"slope * x": "-slope * x"},
         ),
     ),
@@ -152,7 +173,8 @@ LEAKY_RELU = pair(
         gated_by_upstream({"x > 0": "dout > 0"}),
         Mistake(
             "slope not multiplied",
-            "On the negative side, too, the local slope has to multiply the gradient that arrives from above.",
+            "On the negative side, too, the local slope has to multiply the gradient that arrives from "
+            "above.",
             {"slope * dout": "slope"},
         ),
         Mistake(
@@ -183,7 +205,8 @@ ELU = pair(
     (
         Mistake(
             "output used as the slope",
-            "On the negative side you multiply by the output. The constant in e^x - 1 vanishes in the derivative.",
+            "On the negative side you multiply by the output. The constant in e^x - 1 vanishes in the "
+            "derivative.",
             {"(out + alpha)": "out"},
         ),
         Mistake(
@@ -201,14 +224,19 @@ TANH = pair(
     elementwise_cases,
     (
         Mistake("overflow", OVERFLOW, {"np.tanh(x)": "(np.exp(x) - np.exp(-x)) / (np.exp(x) + np.exp(-x))"}),
-        Mistake("tangent", "That is the tangent of trigonometry. You want the hyperbolic one.", {"np.tanh": "np.tan"}),
+        Mistake(
+            "tangent",
+            "That is the tangent of trigonometry. You want the hyperbolic one.",
+            {"np.tanh": "np.tan"},
+        ),
     ),
     (
         applied_twice("tanh", {"out**2": "np.tanh(out) ** 2"}),
         no_upstream({"dout * (1 - out**2)": "1 - out**2"}),
         Mistake(
             "the sigmoid's derivative",
-            "That is the derivative of the sigmoid. The slope of tanh is 1 at zero, and the same at x and -x.",
+            "That is the derivative of the sigmoid. The slope of tanh is 1 at zero, and the same at x and "
+            "-x.",
             {"(1 - out**2)": "out * (1 - out)"},
         ),
     ),
@@ -242,7 +270,8 @@ MAXOUT = [
         mistakes=(
             Mistake(
                 "groups interleaved",
-                "Your groups take every M-th column. In a reshape, neighbouring values end up along the LAST axis.",
+                "Your groups take every M-th column. In a reshape, neighbouring values end up along the "
+                "LAST axis.",
                 {"reshape(x.shape[0], -1, k)": "reshape(x.shape[0], k, -1).transpose(0, 2, 1)"},
             ),
             Mistake(

@@ -44,19 +44,20 @@ EXERCISES = [
             ),
             Mistake(
                 "not flattened",
-                "An example may have several axes, as an image does. The weights expect each example as a single "
-                "row, so keep the first axis and merge all the others.",
+                "An example may have several axes, as an image does. The weights expect each example as a "
+                "single row, so keep the first axis and merge all the others.",
                 {"x.reshape(x.shape[0], -1)": "x"},
             ),
             Mistake(
                 "reshaped instead of transposed",
-                "The examples are mixed with each other. Reshaping to (D, N) does not make each example a column: "
-                "it only cuts the same sequence of numbers in other places.",
+                "The examples are mixed with each other. Reshaping to (D, N) does not make each example a "
+                "column: it only cuts the same sequence of numbers in other places.",
                 {"x.reshape(x.shape[0], -1)": "x.reshape(-1, x.shape[0]).T"},
             ),
             Mistake(
                 "elementwise product",
-                "Each output is a sum over all of an example's inputs. That is a matrix product, and * is not one.",
+                "Each output is a sum over all of an example's inputs. That is a matrix product, and * is "
+                "not one.",
                 {"rows @ w": "rows * w"},
             ),
         ),
@@ -71,35 +72,39 @@ EXERCISES = [
         mistakes=(
             Mistake(
                 "dx left flat",
-                "A gradient has the shape of what it is the gradient of. The forward pass flattened the examples, "
-                "so the backward pass has to undo that, and the cache has to remember their shape.",
+                "A gradient has the shape of what it is the gradient of. The forward pass flattened the "
+                "examples, so the backward pass has to undo that, and the cache has to remember their "
+                "shape.",
                 {"(dout @ w.T).reshape(x.shape)": "dout @ w.T"},
             ),
             Mistake(
                 "db averaged",
-                "The bias is used once by every example, and the gradients of its uses add up. Any averaging over "
-                "the batch was done by the loss, and is already in dout.",
+                "The bias is used once by every example, and the gradients of its uses add up. Any "
+                "averaging over the batch was done by the loss, and is already in dout.",
                 {"dout.sum(axis=0)": "dout.mean(axis=0)"},
             ),
             Mistake(
                 "dw averaged",
-                "dw is N times too small. The loss has already averaged over the batch; a layer only adds up.",
+                "dw is N times too small. The loss has already averaged over the batch; a layer only adds "
+                "up.",
                 {"rows.T @ dout": "rows.T @ dout / len(x)"},
             ),
             Mistake(
                 "db summed over the outputs",
-                "There is one bias for each output, shared by the examples. Which axis of dout counts examples?",
+                "There is one bias for each output, shared by the examples. Which axis of dout counts "
+                "examples?",
                 {"dout.sum(axis=0)": "dout.sum(axis=1)"},
             ),
             Mistake(
                 "dw transposed",
-                "dw comes out transposed. Like w, it needs a row for each input and a column for each output.",
+                "dw comes out transposed. Like w, it needs a row for each input and a column for each "
+                "output.",
                 {"rows.T @ dout": "dout.T @ rows"},
             ),
             Mistake(
                 "w not transposed",
-                "Going backward, the weights map M outputs to D inputs. Write down the shapes in your product "
-                "for dx with N, D and M all different.",
+                "Going backward, the weights map M outputs to D inputs. Write down the shapes in your "
+                "product for dx with N, D and M all different.",
                 {"dout @ w.T": "dout @ w"},
             ),
         ),

@@ -26,7 +26,11 @@ def forward_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def backward_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for shape, p, note in [((12, 15), 0.7, ""), ((3, 4, 5, 6), 0.25, "four axes"), ((1, 150), 0.4, "a batch of one")]:
+    for shape, p, note in [
+        ((12, 15), 0.7, ""),
+        ((3, 4, 5, 6), 0.25, "four axes"),
+        ((1, 150), 0.4, "a batch of one"),
+    ]:
         x, dout = away_from_zero(rng, shape), away_from_zero(rng, shape)
         inputs = {"x": x, "dropout_param": {"mode": "train", "p": p}, "dout": dout}
         yield Case(inputs, note, driver=dropout.forward_and_back, judge=dropout.judge_backward, random=True)
@@ -59,18 +63,20 @@ EXERCISES = [
             ),
             Mistake(
                 "comparison reversed",
-                "The mask keeps a share of 1 - p. How often is a uniform random number below p, and how often above?",
+                "The mask keeps a share of 1 - p. How often is a uniform random number below p, and how "
+                "often above?",
                 {"< p": "> p"},
             ),
             Mistake(
                 "not inverted",
-                "Dropping values lowers the expected output. Make up for it while training, by scaling the survivors.",
+                "Dropping values lowers the expected output. Make up for it while training, by scaling the "
+                "survivors.",
                 {"keep / p": "keep"},
             ),
             Mistake(
                 "scaled at test time",
-                "That is the original form of dropout. The inverted form scales while training, so that testing "
-                "leaves x alone.",
+                "That is the original form of dropout. The inverted form scales while training, so that "
+                "testing leaves x alone.",
                 {"keep / p": "keep", "return x, None": "return x * p, None"},
             ),
             Mistake(
@@ -80,8 +86,8 @@ EXERCISES = [
             ),
             Mistake(
                 "normal random numbers",
-                "The share that is kept stays above a half however small p is. A random number falls below p with "
-                "probability p only if it is uniform from 0 to 1, and randn is not.",
+                "The share that is kept stays above a half however small p is. A random number falls below "
+                "p with probability p only if it is uniform from 0 to 1, and randn is not.",
                 {"random.random(x.shape)": "random.randn(*x.shape)"},
             ),
         ),
@@ -95,7 +101,8 @@ EXERCISES = [
         mistakes=(
             Mistake(
                 "scale missing",
-                "The forward pass scaled the values that it kept, so their gradients are scaled in the same way.",
+                "The forward pass scaled the values that it kept, so their gradients are scaled in the "
+                "same way.",
                 {"dout * mask": "dout * (mask != 0)"},
             ),
             Mistake(
@@ -110,8 +117,9 @@ EXERCISES = [
             ),
             Mistake(
                 "another mask",
-                "The gradient passes through other units than this forward call kept. The mask must travel in the "
-                "cache: do not draw it again, or store it in dropout_param, which other layers share.",
+                "The gradient passes through other units than this forward call kept. The mask must travel "
+                "in the cache: do not draw it again, or store it in dropout_param, which other layers "
+                "share.",
                 {"dout * mask": "dout * np.random.permutation(mask.ravel()).reshape(mask.shape)"},
             ),
         ),
@@ -124,8 +132,8 @@ EXERCISES = [
         mistakes=(
             Mistake(
                 "scores averaged",
-                "You take the softmax of the mean scores. Softmax is not linear: turn each sample into probabilities "
-                "first, and average those.",
+                "You take the softmax of the mean scores. Softmax is not linear: turn each sample into "
+                "probabilities first, and average those.",
                 {
                     "return samples.mean(axis=0),": "mean = scores.mean(axis=0)\n"
                     "e = np.exp(mean - mean.max(axis=1, keepdims=True))\n"
@@ -139,7 +147,8 @@ EXERCISES = [
             ),
             Mistake(
                 "variance returned",
-                "The spread is the standard deviation, in the same units as the probabilities. Yours is its square.",
+                "The spread is the standard deviation, in the same units as the probabilities. Yours is "
+                "its square.",
                 {"samples.std": "samples.var"},
             ),
             Mistake(

@@ -64,9 +64,13 @@ EXERCISES = [
         loose_axes=shared.vector_gradients(11),
         mistakes=(
             Mistake("half missing from the loss", shared.NO_HALF, {"0.5 * self.reg": "self.reg"}),
-            Mistake("penalty missing from the gradients", shared.NO_PENALTY_GRADIENT, {"+= self.reg * W": "+= 0"}),
             Mistake(
-                "penalty's gradient doubled", shared.PENALTY_GRADIENT_DOUBLED, {"+= self.reg * W": "+= 2 * self.reg * W"}
+                "penalty missing from the gradients", shared.NO_PENALTY_GRADIENT, {"+= self.reg * W": "+= 0"}
+            ),
+            Mistake(
+                "penalty's gradient doubled",
+                shared.PENALTY_GRADIENT_DOUBLED,
+                {"+= self.reg * W": "+= 2 * self.reg * W"},
             ),
             Mistake(
                 "last layer not regularised",
@@ -83,17 +87,21 @@ EXERCISES = [
             ),
             Mistake(
                 "normalisation ignored",
-                "The network computes the same thing whatever self.normalization is. When it is set, each hidden "
-                "layer normalises between its affine layer and its ReLU, and gamma and beta get gradients.",
+                "The network computes the same thing whatever self.normalization is. When it is set, each "
+                "hidden layer normalises between its affine layer and its ReLU, and gamma and beta get "
+                "gradients.",
                 {
                     "if self.normalization:\n        norm_args": "if False:\n        norm_args",
-                    'if self.normalization:\n        if self': "if False:\n        if self",
+                    "if self.normalization:\n        if self": "if False:\n        if self",
                 },
             ),
             Mistake(
                 "batch norm in place of layer norm",
                 'With normalization="layernorm", the network still uses batch norm.',
-                {"layers.layernorm_forward": "layers.batchnorm_forward", "layers.layernorm_backward": "layers.batchnorm_backward"},
+                {
+                    "layers.layernorm_forward": "layers.batchnorm_forward",
+                    "layers.layernorm_backward": "layers.batchnorm_backward",
+                },
             ),
             Mistake(
                 "running statistics thrown away",
@@ -108,8 +116,8 @@ EXERCISES = [
             ),
             Mistake(
                 "dropout skipped going backward",
-                "A dropped unit had no effect on the loss, so no gradient may pass through it. Each dropout needs "
-                "its backward pass.",
+                "A dropped unit had no effect on the loss, so no gradient may pass through it. Each "
+                "dropout needs its backward pass.",
                 {UNDROP: "if False:\n        dh ="},
             ),
         ),

@@ -26,7 +26,12 @@ def deep_cases(rng: np.random.Generator) -> Iterator[Case]:
         ([55, 65], "batchnorm", 0.03),
         ([45, 60, 50], "layernorm", 0.05),
     ]:
-        inputs = {"hidden_dims": hidden_dims, "input_dim": 42, "num_classes": 35, "normalization": normalization}
+        inputs = {
+            "hidden_dims": hidden_dims,
+            "input_dim": 42,
+            "num_classes": 35,
+            "normalization": normalization,
+        }
         yield Case(inputs | {"weight_scale": round(low * rng.uniform(1, 2), 4)}, random=True)
 
 
@@ -36,9 +41,13 @@ def rule_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case({"fan_in": fan_in, "fan_out": fan_out}, random=True)
 
 
-UNIFORM = "The weights are all positive. np.random.rand is uniform from 0 to 1; you want a normal distribution."
+UNIFORM = (
+    "The weights are all positive. np.random.rand is uniform from 0 to 1; you want a normal distribution."
+)
 UNSCALED = "The weights have a standard deviation of 1, whatever weight_scale is."
-NO_ROOT = "The formula gives the variance. Multiplying random numbers by c multiplies their variance by c squared."
+NO_ROOT = (
+    "The formula gives the variance. Multiplying random numbers by c multiplies their variance by c squared."
+)
 
 EXERCISES = [
     Exercise(
@@ -50,7 +59,11 @@ EXERCISES = [
         qualified=True,
         loose_axes=VECTORS,
         mistakes=(
-            Mistake("uniform weights", UNIFORM, {"randn(input_dim": "rand(input_dim", "randn(hidden": "rand(hidden"}),
+            Mistake(
+                "uniform weights",
+                UNIFORM,
+                {"randn(input_dim": "rand(input_dim", "randn(hidden": "rand(hidden"},
+            ),
             Mistake(
                 "scale ignored",
                 UNSCALED,
@@ -59,12 +72,18 @@ EXERCISES = [
             Mistake(
                 "scale taken as a variance",
                 "weight_scale is the standard deviation itself, so it needs no square root.",
-                {'"W1"] = weight_scale': '"W1"] = weight_scale**0.5', '"W2"] = weight_scale': '"W2"] = weight_scale**0.5'},
+                {
+                    '"W1"] = weight_scale': '"W1"] = weight_scale**0.5',
+                    '"W2"] = weight_scale': '"W2"] = weight_scale**0.5',
+                },
             ),
             Mistake(
                 "biases of one",
                 "Biases start at zero. The random weights are enough to make the units differ.",
-                {"np.zeros(hidden_dim)": "np.ones(hidden_dim)", "np.zeros(num_classes)": "np.ones(num_classes)"},
+                {
+                    "np.zeros(hidden_dim)": "np.ones(hidden_dim)",
+                    "np.zeros(num_classes)": "np.ones(num_classes)",
+                },
             ),
         ),
     ),
@@ -95,8 +114,8 @@ EXERCISES = [
             ),
             Mistake(
                 "scales of zero",
-                "With gamma at zero, a layer puts out the same thing for every input. It should start by passing the "
-                "standardised values on unchanged.",
+                "With gamma at zero, a layer puts out the same thing for every input. It should start by "
+                "passing the standardised values on unchanged.",
                 {"np.ones": "np.zeros"},
             ),
         ),
@@ -112,7 +131,8 @@ EXERCISES = [
             Mistake("uniform weights", UNIFORM, {"randn": "rand"}),
             Mistake(
                 "half the variance",
-                "The variance is half of what it should be. It is one over the MEAN of the two fans, not their sum.",
+                "The variance is half of what it should be. It is one over the MEAN of the two fans, not "
+                "their sum.",
                 {"2 / (": "1 / ("},
             ),
         ),
@@ -127,13 +147,14 @@ EXERCISES = [
             Mistake("no square root", NO_ROOT, {"np.sqrt": ""}),
             Mistake(
                 "half the variance",
-                "The variance is half of what it should be. A ReLU zeroes half of its inputs, and the weights have "
-                "to make up for it.",
+                "The variance is half of what it should be. A ReLU zeroes half of its inputs, and the "
+                "weights have to make up for it.",
                 {"2 / fan_in": "1 / fan_in"},
             ),
             Mistake(
                 "fan-out used",
-                "A unit's output is a sum with one term for each of its INPUTS, so their number sets the scale.",
+                "A unit's output is a sum with one term for each of its INPUTS, so their number sets the "
+                "scale.",
                 {"2 / fan_in": "2 / fan_out"},
             ),
         ),

@@ -35,7 +35,9 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(far, "rows of scores far from zero")
 
 
-LOSS_SUMMED = "The loss is the MEAN over the examples, so that it does not grow with the batch. So is its gradient."
+LOSS_SUMMED = (
+    "The loss is the MEAN over the examples, so that it does not grow with the batch. So is its gradient."
+)
 GRADIENT_SUMMED = "The loss is divided by the number of examples, so its gradient must be too."
 
 EXERCISES = [
@@ -47,7 +49,8 @@ EXERCISES = [
         mistakes=(
             Mistake(
                 "true class counted",
-                "The true class always misses the margin against itself, by exactly 1. Leave it out of the sum.",
+                "The true class always misses the margin against itself, by exactly 1. Leave it out of the "
+                "sum.",
                 {"margins[true_class] = 0\n": ""},
             ),
             Mistake("summed", LOSS_SUMMED, {"margins.sum() / N": "margins.sum()", "dx / N": "dx"}),
@@ -72,14 +75,14 @@ EXERCISES = [
         mistakes=(
             Mistake(
                 "no shift",
-                "e^1000 overflows, and e^-1000 is zero. Adding a constant to a row leaves its softmax as it is, so "
-                "choose, for each row, a constant that makes the exponentials safe.",
+                "e^1000 overflows, and e^-1000 is zero. Adding a constant to a row leaves its softmax as "
+                "it is, so choose, for each row, a constant that makes the exponentials safe.",
                 {"x - x.max(axis=1, keepdims=True)": "x"},
             ),
             Mistake(
                 "one shift for the batch",
-                "One shift for the whole batch leaves a row of low scores with exponentials that are all zero. Each "
-                "row needs a shift of its own.",
+                "One shift for the whole batch leaves a row of low scores with exponentials that are all "
+                "zero. Each row needs a shift of its own.",
                 {"x.max(axis=1, keepdims=True)": "x.max()"},
             ),
             Mistake("summed", LOSS_SUMMED, {"[true_class].sum() / N": "[true_class].sum()", "dx / N": "dx"}),

@@ -75,8 +75,8 @@ NO_ROOT = Mistake(
 
 def constants(over: str, edits: dict[str, str]) -> Mistake:
     hint = (
-        f"dx treats the mean and the variance as constants. Both are computed from x, so each value also reaches the "
-        f"loss through every other value of its {over}. There are three paths to add up."
+        "dx treats the mean and the variance as constants. Both are computed from x, so each value also "
+        f"reaches the loss through every other value of its {over}. There are three paths to add up."
     )
     return Mistake("statistics treated as constants", hint, edits)
 
@@ -88,21 +88,25 @@ def no_variance_path(edits: dict[str, str]) -> Mistake:
 
 def no_mean_path(edits: dict[str, str]) -> Mistake:
     hint = (
-        "dx lacks the path through the mean. Adding a constant to all the values that are standardised together "
-        "changes nothing, so their gradients must sum to zero."
+        "dx lacks the path through the mean. Adding a constant to all the values that are standardised "
+        "together changes nothing, so their gradients must sum to zero."
     )
     return Mistake("no path through the mean", hint, edits)
 
 
 def no_gamma(edits: dict[str, str]) -> Mistake:
-    hint = "The standardised values are multiplied by gamma on the way up, so their gradient is on the way down."
+    hint = (
+        "The standardised values are multiplied by gamma on the way up, so their gradient is on the way down."
+    )
     return Mistake("gamma left out of dx", hint, edits)
 
 
 def gradients(target: str, points: float, mistakes: tuple[Mistake, ...], **relations: Any) -> Exercise:
     relations = {"cases": batchnorm_backward_cases, "cache_from": "batchnorm_forward"} | relations
     driver = backward("dx", "dgamma", "dbeta")
-    return Exercise(target, points, driver=driver, mistakes=mistakes, loose_axes=("dgamma", "dbeta"), **relations)
+    return Exercise(
+        target, points, driver=driver, mistakes=mistakes, loose_axes=("dgamma", "dbeta"), **relations
+    )
 
 
 EXERCISES = [
@@ -117,7 +121,8 @@ EXERCISES = [
             NO_ROOT,
             Mistake(
                 "momentum swapped",
-                "momentum is the share of the OLD running value that survives. The batch gets the small rest.",
+                "momentum is the share of the OLD running value that survives. The batch gets the small "
+                "rest.",
                 {'if mode == "train":': 'momentum = 1 - momentum\nif mode == "train":'},
             ),
             Mistake(
@@ -127,18 +132,23 @@ EXERCISES = [
             ),
             Mistake(
                 "standard deviation stored",
-                "running_var averages the standard deviation. It should average the variance, with no root or eps.",
+                "running_var averages the standard deviation. It should average the variance, with no root "
+                "or eps.",
                 {"(1 - momentum) * var": "(1 - momentum) * np.sqrt(var + eps)"},
             ),
             Mistake(
                 "running statistics not stored",
-                "The running statistics never change. Giving a local name a new array does not alter bn_param.",
-                {'bn_param["running_mean"] =': "running_mean =", 'bn_param["running_var"] =': "running_var ="},
+                "The running statistics never change. Giving a local name a new array does not alter "
+                "bn_param.",
+                {
+                    'bn_param["running_mean"] =': "running_mean =",
+                    'bn_param["running_var"] =': "running_var =",
+                },
             ),
             Mistake(
                 "batch statistics at test time",
-                "At test time an example's output must not depend on the rest of its batch. That is what the running "
-                "statistics are kept for.",
+                "At test time an example's output must not depend on the rest of its batch. That is what "
+                "the running statistics are kept for.",
                 {"= running_mean, running_var": "= x.mean(axis=0), x.var(axis=0)"},
             ),
         ),
@@ -153,12 +163,14 @@ EXERCISES = [
             no_gamma({"dout * gamma": "dout"}),
             Mistake(
                 "a half or a two lost",
-                "The path through the variance counts double. A square root's derivative has a factor of one half.",
+                "The path through the variance counts double. A square root's derivative has a factor of "
+                "one half.",
                 {"dstd / (2 * std)": "dstd / std"},
             ),
             Mistake(
                 "mean's gradient not shared out",
-                "The path through the mean is N times too strong. Each value makes up only one N-th of a mean.",
+                "The path through the mean is N times too strong. Each value makes up only one N-th of a "
+                "mean.",
                 {"dmean / N": "dmean"},
             ),
         ),
@@ -174,7 +186,8 @@ EXERCISES = [
             no_gamma({"gamma / std": "1 / std"}),
             Mistake(
                 "sums in place of means",
-                "The paths through the mean and the variance are N times too strong. Both statistics divide by N.",
+                "The paths through the mean and the variance are N times too strong. Both statistics "
+                "divide by N.",
                 {"dbeta / N": "dbeta", "dgamma / N": "dgamma"},
             ),
         ),
@@ -192,14 +205,18 @@ EXERCISES = [
             NO_ROOT,
             Mistake(
                 "batch norm's axis",
-                "This is batch norm. Layer norm takes its statistics within each example, across the features.",
+                "This is batch norm. Layer norm takes its statistics within each example, across the "
+                "features.",
                 {"x.mean(axis=1": "x.mean(axis=0", "x.var(axis=1": "x.var(axis=0"},
             ),
             Mistake(
                 "statistics broadcast along the wrong axis",
-                "There is one mean for each row, but broadcasting lines a vector up with the columns. Keep the axis "
-                "that you average over.",
-                {"x.mean(axis=1, keepdims=True)": "x.mean(axis=1)", "x.var(axis=1, keepdims=True)": "x.var(axis=1)"},
+                "There is one mean for each row, but broadcasting lines a vector up with the columns. Keep "
+                "the axis that you average over.",
+                {
+                    "x.mean(axis=1, keepdims=True)": "x.mean(axis=1)",
+                    "x.var(axis=1, keepdims=True)": "x.var(axis=1)",
+                },
             ),
         ),
     ),
@@ -211,14 +228,17 @@ EXERCISES = [
             no_variance_path({" - through_var": ""}),
             Mistake(
                 "gamma taken out of the means",
-                "Batch norm's formula can take gamma out of its sums because gamma is constant down a column. Along a "
-                "row it is not, so apply it before you average.",
+                "Batch norm's formula can take gamma out of its sums because gamma is constant down a "
+                "column. Along a row it is not, so apply it before you average.",
                 {"dout * gamma": "dout", "through_var) / std": "through_var) * gamma / std"},
             ),
             Mistake(
                 "divided by N",
                 "You divide by the number of examples. Here the statistics are means over the features.",
-                {"dx = (": "ratio = dout.shape[1] / len(dout)\ndx = (", "- through_mean - through_var": "- ratio * (through_mean + through_var)"},
+                {
+                    "dx = (": "ratio = dout.shape[1] / len(dout)\ndx = (",
+                    "- through_mean - through_var": "- ratio * (through_mean + through_var)",
+                },
             ),
             Mistake(
                 "parameter gradients summed along rows",

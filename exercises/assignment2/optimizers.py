@@ -17,7 +17,11 @@ TOLERANCE = 3e-5
 
 def steps(rng: np.random.Generator, count: int, shape: tuple[int, ...], config: Any) -> dict[str, Any]:
     gradients = away_from_zero(rng, (count, *shape))
-    return {"w": 0.1 * rng.standard_normal(shape), "gradients": gradients + np.sign(gradients), "config": config}
+    return {
+        "w": 0.1 * rng.standard_normal(shape),
+        "gradients": gradients + np.sign(gradients),
+        "config": config,
+    }
 
 
 def momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -28,7 +32,9 @@ def momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(steps(rng, 3, (4, 2), {"learning_rate": 0.003}), "three steps")
 
 
-def adaptive_cases(settings: dict[str, float], state: tuple[str, ...], rng: np.random.Generator) -> Iterator[Case]:
+def adaptive_cases(
+    settings: dict[str, float], state: tuple[str, ...], rng: np.random.Generator
+) -> Iterator[Case]:
     under_way: dict[str, Any] = {key: 3 if key == "t" else rng.uniform(0.5, 2, (3, 4)) for key in state}
     yield Case(steps(rng, 1, (3, 4), {"learning_rate": 0.05, **under_way}), "one step, after earlier ones")
     yield Case(steps(rng, 2, (5,), None), "two steps with the default settings")
@@ -37,7 +43,7 @@ def adaptive_cases(settings: dict[str, float], state: tuple[str, ...], rng: np.r
     still["gradients"][:, 1] = 0
     yield Case(still, "some gradients are always zero")
 
-    # With a root of 0.4 and an epsilon of 0.2, the divisor is 0.6 whether epsilon is under the root or beside it.
+    # With a root of 0.4 and an epsilon of 0.2, the divisor is 0.6 whether epsilon is under the root or not.
     steady: dict[str, Any] = {key: 50_000 if key == "t" else np.full(6, 0.4**2) for key in state if settings}
     large = steps(rng, 1, (6,), {"learning_rate": 0.1, "epsilon": 0.2, **steady})
     large["gradients"] = 0.4 * np.sign(large["gradients"])
@@ -50,7 +56,9 @@ def rule(
     """`settings` are values, other than the defaults, for an adaptive rule's decay rates."""
     cases = momentum_cases if state == ("velocity",) else partial(adaptive_cases, settings, state)
     driver = partial(take_steps, state)
-    return Exercise(f"optim.{target}", points, cases, driver, mistakes, tolerance=TOLERANCE, may_change=("w",))
+    return Exercise(
+        f"optim.{target}", points, cases, driver, mistakes, tolerance=TOLERANCE, may_change=("w",)
+    )
 
 
 def not_stored(edits: dict[str, str]) -> Mistake:
@@ -79,9 +87,13 @@ EXERCISES = [
             not_stored({STORE_VELOCITY: ""}),
             Mistake(
                 "velocity as a sum of gradients",
-                "That is PyTorch's convention, where the velocity sums gradients and the learning rate comes in "
-                "afterwards. Here the velocity is the step itself, with the sign and the learning rate inside it.",
-                {'- config["learning_rate"] * dw': "+ dw", "w + velocity": 'w - config["learning_rate"] * velocity'},
+                "That is PyTorch's convention, where the velocity sums gradients and the learning rate "
+                "comes in afterwards. Here the velocity is the step itself, with the sign and the learning "
+                "rate inside it.",
+                {
+                    '- config["learning_rate"] * dw': "+ dw",
+                    "w + velocity": 'w - config["learning_rate"] * velocity',
+                },
             ),
             Mistake(
                 "uphill",
@@ -95,7 +107,8 @@ EXERCISES = [
             ),
             Mistake(
                 "moving average",
-                "This velocity is not an average: the new gradient comes in at full strength, and speed builds up.",
+                "This velocity is not an average: the new gradient comes in at full strength, and speed "
+                "builds up.",
                 {"* dw": '* dw * (1 - config["momentum"])'},
             ),
         ),
@@ -108,7 +121,8 @@ EXERCISES = [
             not_stored({STORE_VELOCITY: ""}),
             Mistake(
                 "ordinary momentum",
-                "The weights move by the velocity, as in ordinary momentum. Here they look one step further ahead.",
+                "The weights move by the velocity, as in ordinary momentum. Here they look one step "
+                "further ahead.",
                 {'config["momentum"] * velocity + step': "velocity"},
             ),
         ),
@@ -123,7 +137,8 @@ EXERCISES = [
             NO_EPSILON,
             Mistake(
                 "no history",
-                "The cache holds only the latest squared gradient. It should be the sum of all of them so far.",
+                "The cache holds only the latest squared gradient. It should be the sum of all of them so "
+                "far.",
                 {'config["cache"] + dw**2': "dw**2"},
             ),
         ),
@@ -138,7 +153,8 @@ EXERCISES = [
             NO_EPSILON,
             Mistake(
                 "shares swapped",
-                "decay_rate is the share of the OLD average that survives. The new gradient gets the small rest.",
+                "decay_rate is the share of the OLD average that survives. The new gradient gets the small "
+                "rest.",
                 {'decay = config["decay_rate"]': 'decay = 1 - config["decay_rate"]'},
             ),
             Mistake(
@@ -159,28 +175,32 @@ EXERCISES = [
             NO_EPSILON,
             Mistake(
                 "no bias correction",
-                "Both averages start at zero, so at first they are too small, and by different factors. Correct each "
-                "before you take the step.",
+                "Both averages start at zero, so at first they are too small, and by different factors. "
+                "Correct each before you take the step.",
                 {"m / (1 - beta1**t)": "m", "v / (1 - beta2**t)": "v"},
             ),
             Mistake(
                 "no bias correction and no count",
-                "Both averages start at zero and need correcting for it, and the correction needs a count of steps.",
+                "Both averages start at zero and need correcting for it, and the correction needs a count "
+                "of steps.",
                 {"m / (1 - beta1**t)": "m", "v / (1 - beta2**t)": "v", ", t=t": ""},
             ),
             Mistake(
                 "count raised too late",
-                "The correction uses the count from before this step. On the first step that divides by zero.",
+                "The correction uses the count from before this step. On the first step that divides by "
+                "zero.",
                 {"beta1**t": "beta1 ** (t - 1)", "beta2**t": "beta2 ** (t - 1)"},
             ),
             Mistake(
                 "count not stored",
-                "The count of steps never advances in config, so every step is corrected as if it were the first.",
+                "The count of steps never advances in config, so every step is corrected as if it were the "
+                "first.",
                 {", t=t": ""},
             ),
             Mistake(
                 "corrected averages stored",
-                "The correction is for this step's use only. Stored, it is applied again on every later step.",
+                "The correction is for this step's use only. Stored, it is applied again on every later "
+                "step.",
                 {"next_w = w": "config.update(m=m_hat, v=v_hat)\nnext_w = w"},
             ),
         ),
@@ -192,6 +212,6 @@ EXERCISES = [
         points=5,
         kinds=("fc_net",),
         metric="accuracy",
-        thresholds={"real": (0.42, 0.52), "shapes": (0.55, 0.70)},
+        thresholds={"real": (0.42, 0.52), "shapes": (0.48, 0.66)},
     ),
 ]

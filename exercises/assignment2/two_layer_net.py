@@ -33,7 +33,11 @@ EXERCISES = [
             Mistake(
                 "penalty without its half",
                 shared.NO_HALF,
-                {"0.5 * self.reg": "self.reg", "self.reg * W1": "2 * self.reg * W1", "self.reg * W2": "2 * self.reg * W2"},
+                {
+                    "0.5 * self.reg": "self.reg",
+                    "self.reg * W1": "2 * self.reg * W1",
+                    "self.reg * W2": "2 * self.reg * W2",
+                },
             ),
             Mistake("half missing from the loss", shared.NO_HALF, {"0.5 * self.reg": "self.reg"}),
             Mistake(
@@ -48,7 +52,8 @@ EXERCISES = [
             ),
             Mistake(
                 "biases regularised",
-                "Only the weights are penalised. A bias does not make the output more sensitive to the input.",
+                "Only the weights are penalised. A bias does not make the output more sensitive to the "
+                "input.",
                 {
                     "np.sum(W2**2))": "np.sum(W2**2) + b1 @ b1 + b2 @ b2)",
                     '"b1": db1': '"b1": db1 + self.reg * b1',
@@ -57,7 +62,8 @@ EXERCISES = [
             ),
             Mistake(
                 "ReLU on the scores",
-                "The last layer has no ReLU. Scores must be free to go negative, or a class at zero cannot learn.",
+                "The last layer has no ReLU. Scores must be free to go negative, or a class at zero cannot "
+                "learn.",
                 {
                     "if y is None:": "scores, last_cache = layers.relu_forward(scores)\nif y is None:",
                     "affine_backward(dscores,": "affine_backward(layers.relu_backward(dscores, last_cache),",
@@ -65,8 +71,8 @@ EXERCISES = [
             ),
             Mistake(
                 "ReLU skipped going backward",
-                "Every layer of the forward pass needs its backward pass, in the opposite order. The first layer's "
-                "gradients are those of a network with no ReLU.",
+                "Every layer of the forward pass needs its backward pass, in the opposite order. The first "
+                "layer's gradients are those of a network with no ReLU.",
                 {"layers.relu_backward(dhidden, relu_cache)": "dhidden"},
             ),
         ),

@@ -60,8 +60,8 @@ def dropout_runs(
 ) -> Values:
     """Run a network of two hidden layers whose ReLUs are all on, so that only dropout silences a unit.
 
-    The weights that leave a silent unit get no gradient, which reveals the masks. For a batch of one, the same
-    network with no dropout, and those weights removed, must then give the same loss and gradients.
+    The weights that leave a silent unit get no gradient, which reveals the masks. For a batch of one, the
+    same network with no dropout, and those weights removed, must then give the same loss and gradients.
     """
     net = deep_net(code, params, 0.0, normalization, keep)
     shift = "beta" if normalization else "b"

@@ -15,7 +15,12 @@ def with_running_statistics(
 
 
 def train_then_test(
-    code: Code, batches: np.ndarray, x: np.ndarray, gamma: np.ndarray, beta: np.ndarray, bn_param: dict[str, Any]
+    code: Code,
+    batches: np.ndarray,
+    x: np.ndarray,
+    gamma: np.ndarray,
+    beta: np.ndarray,
+    bn_param: dict[str, Any],
 ) -> dict[str, Any]:
     for batch in batches:
         code.target(batch, gamma, beta, bn_param)

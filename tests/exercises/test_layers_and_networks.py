@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from autograder.checker.suite import Suite
 from autograder.demo import solved_folder
 from autograder.scoring import Scorer, prepare, read_submission
 from tests.working import edit, write_function
@@ -32,7 +33,10 @@ OTHER_STYLES = {
         return x * keep / p, [keep, p]
     """,
     "layers.dropout:dropout_backward": "return dout * cache[0] / cache[1]",
-    "initialization:xavier_init": "return np.random.uniform(-1, 1, (fan_in, fan_out)) * (6 / (fan_in + fan_out)) ** 0.5",
+    "initialization:xavier_init": """
+        limit = (6 / (fan_in + fan_out)) ** 0.5
+        return np.random.uniform(-limit, limit, (fan_in, fan_out))
+    """,
     "classifiers.fc_net:TwoLayerNet.loss": """
         from cs231n_lib.layer_utils import affine_relu_backward, affine_relu_forward
         p, grads = self.params, {}
@@ -54,7 +58,8 @@ OTHER_STYLES = {
 @pytest.fixture(scope="module")
 def grade(released):
     kit = prepare(released("assignment2"), "assignment2")
-    ours = [id for id, spec in kit.suite.specs.items() if spec.notebook in NOTEBOOKS and not spec.model]
+    specs = Suite({}, kit.references).specs
+    ours = [id for id, spec in specs.items() if spec.notebook in NOTEBOOKS and not spec.model]
     kit = replace(kit, points={id: 1 for id in ours if id in kit.points})
     with Scorer(kit, sandbox=True) as scorer:
         yield lambda folder: scorer.score(read_submission(kit, folder)).exercises
@@ -70,7 +75,9 @@ def test_right_answers_in_other_styles_earn_everything(grade, folder):
         write_function(folder, target, body)
     rules = folder / "cs231n_lib/optim/adaptive.py"
     edit(rules, 'np.sqrt(cache) + config["epsilon"]', 'np.sqrt(cache + config["epsilon"])')
-    edit(rules, 'np.sqrt(v_hat) + config["epsilon"]', 'np.sqrt(v + config["epsilon"]) / np.sqrt(1 - beta2**t)')
+    edit(
+        rules, 'np.sqrt(v_hat) + config["epsilon"]', 'np.sqrt(v + config["epsilon"]) / np.sqrt(1 - beta2**t)'
+    )
     edit(rules, "next_w = w - ", "next_w = w\n    w -= ")
     assert [result for result in grade(folder) if result.score < 1 or result.hint] == []
 
@@ -82,7 +89,11 @@ def test_right_answers_in_other_styles_earn_everything(grade, folder):
         ("layers.affine:affine_forward", "return None", {"affine_forward", "affine_backward"}),
         ("layers.dropout:dropout_backward", "return dout", {"dropout_backward"}),
         ("classifiers.fc_net:TwoLayerNet.__init__", "raise KeyError", {"fc_net.TwoLayerNet.__init__"}),
-        ("layers.batchnorm:batchnorm_backward_alt", "return batchnorm_backward(dout, cache)", {"batchnorm_backward_alt"}),
+        (
+            "layers.batchnorm:batchnorm_backward_alt",
+            "return batchnorm_backward(dout, cache)",
+            {"batchnorm_backward_alt"},
+        ),
     ],
 )
 def test_a_bug_costs_only_its_own_exercises(grade, folder, target, body, charged):
