@@ -30,7 +30,7 @@ def hog_feature(im: np.ndarray) -> np.ndarray:
     gray = rgb2gray(im)
     rows, columns = gray.shape[-2] // CELL, gray.shape[-1] // CELL
     gray = gray[..., : rows * CELL, : columns * CELL].reshape(-1, rows * CELL, columns * CELL)
-    down, right = np.gradient(gray, axis=1), np.gradient(gray, axis=2)
+    down, right = (np.asarray(np.gradient(gray, axis=axis)) for axis in (1, 2))
     strength = np.sqrt(down * down + right * right)
     direction = np.arctan2(down, right) * (ORIENTATIONS / np.pi)
     lower = np.floor(direction)
