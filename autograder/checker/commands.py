@@ -32,11 +32,13 @@ def check(
     from .report import progress
     from .result import Result
     from .runner import local_runner
+    from .stanford import StanfordWorkspace
     from .workspace import Workspace
 
     with local_runner() as runner:
         runner.start()
-        workspace = Workspace.open(folder, shipped("exercises"))
+        checks = shipped("exercises")
+        workspace = StanfordWorkspace.of(folder, checks) or Workspace.open(folder, checks)
         engine = workspace.engine(runner)
         result = Result(
             [checked.result for checked in workspace.check(engine, only or workspace.own_ids(engine))]

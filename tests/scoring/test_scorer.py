@@ -116,6 +116,7 @@ def test_the_visible_answers_earn_nothing(kit, solved):
             c.expected["dW"].tolist(),
         )
         for c in visible.cases
+        if c.expected
     }
     write_function(solved, NAIVE, f"return {answers!r}[W.shape, X.shape, reg]")
     assert score(kit, solved, ["svm_loss_naive"])["svm_loss_naive"].score == 0
