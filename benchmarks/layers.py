@@ -146,7 +146,7 @@ def compare(title: str, runs: Sequence[Run], rounds: int) -> float:
     for peer in peers:
         for got, expected in zip(ours, map(np.asarray, peer), strict=True):
             # By the norm, since rounding may settle a near tie in a pooling window either way.
-            if np.linalg.norm(got - expected) > 1e-2 * np.linalg.norm(expected):
+            if np.linalg.norm(got - expected) > 0.03 * np.linalg.norm(expected):
                 raise SystemExit(f"{title}: the results differ from PyTorch's.")
 
     times: list[list[float]] = [[] for _ in runs]

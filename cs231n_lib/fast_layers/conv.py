@@ -1,6 +1,7 @@
 """Convolution, a block of images at a time so that each step finds its input in the processor's cache."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from .im2col import FEW_CHANNELS, Im2col
 from .pool import Pooling, first_maximum, max_pool_backward_fast, max_pool_forward_fast
 from .threads import SMALL, each, shared_cores, split
 from .tiles import channels_first, channels_last, check_upstream, cut, join, overlap, positions
-from .winograd import Winograd
+from .winograd import FEWEST_CHANNELS, Winograd
 
 # The four pixels of every 2x2 pooling window in a set of tiles, in reading order.
 CORNERS = [np.s_[i::2, j::2] for i in range(2) for j in range(2)]
@@ -40,26 +41,28 @@ class ConvCache:
 def _choose(w: np.ndarray, stride: int, N: int, size: tuple[int, int], pooled: bool) -> Im2col | Winograd:
     """Pick the fastest method for N outputs of the given size."""
     F, C, HH, WW = w.shape
-    pixels, tiles = N * size[0] * size[1], N * -(-size[0] // 4) * -(-size[1] // 4)
-    if stride == 1 and pixels * w.size >= SMALL:
-        # Winograd's transforms pay off only with many channels, and many tiles that are at least half full.
-        pays = min(C, F) >= 16 and tiles >= 32 and pixels >= 8 * tiles
-        # Whoever asks for float64 is checking numbers, and is better served by the plain sum's rounding.
-        if (HH, WW) == (3, 3) and pays and w.dtype == np.float32:
+    pixels = N * size[0] * size[1]
+    if stride > 1 or pixels * w.size < SMALL:
+        return Im2col(w, stride, tile=1)
+    # Whoever asks for float64 is checking numbers, and is better served by the plain sum's rounding.
+    if HH == WW and HH in FEWEST_CHANNELS and min(C, F) >= FEWEST_CHANNELS[HH] and w.dtype == np.float32:
+        side = 7 - HH
+        tiles = N * -(-size[0] // side) * -(-size[1] // side)
+        # Transforming the filters pays off only with many tiles, at least half full.
+        if tiles >= 32 and 2 * pixels >= tiles * side**2:
             return Winograd(w)
-        if pooled and C < FEW_CHANNELS:
-            return Im2col(w, stride, tile=2)
-    return Im2col(w, stride, tile=1)
+    return Im2col(w, stride, tile=2 if pooled and C < FEW_CHANNELS else 1)
 
 
 def _forward(
     x: np.ndarray, w: np.ndarray, b: np.ndarray | None, conv_param: dict[str, Any], halve: bool, keep: bool
 ) -> tuple[np.ndarray, ConvCache, bool]:
     """Convolve. If `halve`, also pool 2x2 provided that the method allows it, and say whether it did."""
-    if w.ndim != 4 or w.shape[1:2] != x.shape[1:2] or (b is not None and np.shape(b) != w.shape[:1]):
+    b_shape = w.shape[:1] if b is None else np.shape(b)
+    if w.ndim != 4 or w.shape[1:2] != x.shape[1:2] or b_shape != w.shape[:1]:
         raise ValueError(
             "x, w and b must have shapes (N, C, H, W), (F, C, HH, WW) and (F,), "
-            f"but have {x.shape}, {w.shape} and {np.shape(b)}."
+            f"but have {x.shape}, {w.shape} and {b_shape}."
         )
     stride, pad = conv_param["stride"], conv_param["pad"]
     size = positions(x, w.shape[2:], stride, pad)
@@ -155,7 +158,7 @@ def conv_backward_fast(
     with shared_cores(cache.work if N > 1 else 0) as threads:
         weight_totals, bias_totals = zip(*each(backward, cache.parts, threads), strict=True)
         if need_dw:
-            dw, db = method.weight_gradient(sum(weight_totals)), sum(bias_totals)
+            dw, db = method.weight_gradient(reduce(np.add, weight_totals)), reduce(np.add, bias_totals)
     return None if dx is None else channels_first(dx), dw, db
 
 
@@ -171,7 +174,8 @@ def conv_pool_forward_fast(
     """`conv_forward_fast`, then `max_pool_forward_fast`. Returns (out, cache).
 
     With the usual 2x2 windows, each block is pooled as soon as it is made, and the large array between the
-    two layers never exists.
+    two layers never exists. Large float32 inputs may go by Winograd's method, whose rounding then decides
+    which of two equal maxima gets the gradient.
     """
     halve = {"pad": 0, **pool_param} == {"pool_height": 2, "pool_width": 2, "stride": 2, "pad": 0}
     out, conv_cache, pooled = _forward(x, w, b, conv_param, halve, keep=need_cache)

@@ -50,7 +50,7 @@ class Pooling:
             raise ValueError(f"With pad={pad}, some windows of {window} would hold only padding. Pad less.")
         return cls(x.shape, window, stride, pad, grid, np.result_type(x, np.float32), {})
 
-    def for_blocks(self, function: Callable[[slice], None]) -> None:
+    def for_blocks(self, function: Callable[[slice], object]) -> None:
         N, C = self.x_shape[:2]
         per_image = C * self.grid[0] * self.grid[1] * self.window[0] * self.window[1]
         # The blocks do not depend on the threads, so that both passes use the same ones.

@@ -45,10 +45,10 @@ def show_windows(size: int, filter_size: int, stride: int, pad: int) -> None:
 def show_shared_statistics(N: int = 4, C: int = 6, G: int = 2) -> None:
     """Draw which feature maps each norm standardises together with the first map of the first image."""
     _, axes = plt.subplots(1, 3, figsize=(9, 2.5), dpi=80, layout="constrained")
-    norms = {"batch norm": np.s_[:, 0], "layer norm": np.s_[0, :], f"group norm, G={G}": np.s_[0, : C // G]}
-    for ax, (title, together) in zip(axes, norms.items(), strict=True):
+    norms = {"batch norm": (N, 1), "layer norm": (1, C), f"group norm, G={G}": (1, C // G)}
+    for ax, (title, (images, channels)) in zip(axes, norms.items(), strict=True):
         cells = np.full((N, C, 3), 0.85)
-        cells[together] = plt.get_cmap("tab10")(0)[:3]
+        cells[:images, :channels] = plt.get_cmap("tab10")(0)[:3]
         _grid(ax, cells, title, ("channel", "image"))
     plt.show()
 
@@ -94,22 +94,6 @@ def show_influence(gradients: Mapping[str, np.ndarray]) -> None:
         ax.set(xlabel="column", ylabel="row")
         ax.set_title(title, fontsize=10)
     plt.colorbar(drawn, ax=axes[0], label="influence, as a share of the largest", shrink=0.85)
-    plt.show()
-
-
-def show_confusion(y: np.ndarray, predicted: np.ndarray) -> None:
-    """Count the images of each true class that were given each label. The colours show the mistakes."""
-    names = class_names()
-    counts = np.zeros((len(names), len(names)), int)
-    np.add.at(counts, (y, predicted), 1)
-    mistakes = counts - np.diag(counts.diagonal())
-    _, ax = plt.subplots(figsize=(5.2, 5), dpi=80, layout="constrained")
-    ax.imshow(mistakes, cmap="Reds", vmin=0, vmax=1.6 * max(mistakes.max(), 1))
-    for row, column in zip(*counts.nonzero(), strict=True):
-        ax.text(column, row, counts[row, column], ha="center", va="center", fontsize=9)
-    ax.set_xticks(range(len(names)), names, rotation=60, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(names)), names)
-    ax.set(xlabel="predicted class", ylabel="true class")
     plt.show()
 
 

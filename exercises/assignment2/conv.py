@@ -19,6 +19,7 @@ LAYERS = [
     ("1x1 filters", (2, 5, 3, 7), (6, 5, 1, 1), 2, 0, (2, 4)),
     ("one image, one channel and one filter", (1, 1, 4, 6), (1, 1, 3, 2), 1, 3, (8, 11)),
 ]
+RESHAPES = dict.fromkeys(["-1 -> -2", "-1 -> -2 #2"], "reshape infers any negative size")
 
 
 def forward_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -39,6 +40,7 @@ EXERCISES = [
         forward,
         calls=("conv_output_shape",),
         barred=("fast_layers",),
+        equivalent=RESHAPES | {"np.zeros -> np.ones": "every entry is overwritten"},
         mistakes=(
             Mistake(
                 "filter flipped",
@@ -81,6 +83,7 @@ EXERCISES = [
         calls=("conv_output_shape",),
         barred=("fast_layers",),
         loose_axes=("db",),
+        equivalent=RESHAPES,
         mistakes=(
             Mistake(
                 "crop fails without padding",

@@ -76,6 +76,7 @@ EXERCISES = [
         forward,
         calls=("conv_output_shape",),
         barred=("fast_layers",),
+        equivalent={"np.zeros -> np.ones": "every entry is overwritten"},
         mistakes=(
             STRIDE_IGNORED,
             SQUARE_WINDOW,
@@ -135,6 +136,7 @@ EXERCISES = [
         forward,
         calls=("conv_output_shape", "conv_forward_naive"),
         barred=("fast_layers",),
+        equivalent={"np.zeros -> np.ones": "every entry is overwritten"},
         mistakes=(
             STRIDE_IGNORED,
             SQUARE_WINDOW,

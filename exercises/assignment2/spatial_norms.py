@@ -11,7 +11,17 @@ from exercises.harness.convolution import batches_in_turn
 
 NOTEBOOK = "5_convolution"
 BATCH_NORM = ("batchnorm_forward", "batchnorm_backward", "batchnorm_backward_alt")
+RESHAPE = {"-1 -> -2": "reshape infers any negative size"}
 ANY_NORM = (*BATCH_NORM, "layernorm_forward", "layernorm_backward")
+FLAT_GRADIENTS = dict.fromkeys(
+    [
+        "dout.sum(axis=(0, 2, 3), keepdims=True) -> dout.sum(axis=(0, 2, 3))",
+        "(dout * x_hat).sum(axis=(0, 2, 3), keepdims=True) -> (dout * x_hat).sum(axis=(0, 2, 3))",
+        "keepdims=True -> keepdims=False",
+        "keepdims=True -> keepdims=False #2",
+    ],
+    "the same values with shape (C,), which passes with a warning",
+)
 
 
 def maps(rng: np.random.Generator, shape: tuple[int, ...], spread: float = 1.0) -> np.ndarray:
@@ -84,6 +94,7 @@ EXERCISES = [
         batches_in_turn,
         calls=("batchnorm_forward",),
         loose_axes=("running_mean", "running_var"),
+        equivalent=RESHAPE,
         mistakes=(
             Mistake(
                 "reshaped without moving channels",
@@ -114,6 +125,7 @@ EXERCISES = [
         cache_from="spatial_batchnorm_forward",
         calls=BATCH_NORM,
         loose_axes=("dgamma", "dbeta"),
+        equivalent=RESHAPE,
         mistakes=(
             Mistake(
                 "reshaped without moving channels",
@@ -136,6 +148,7 @@ EXERCISES = [
         group_forward_cases,
         forward,
         calls=ANY_NORM,
+        equivalent=RESHAPE,
         mistakes=(
             Mistake(
                 "statistics across the batch",
@@ -173,6 +186,7 @@ EXERCISES = [
         cache_from="spatial_groupnorm_forward",
         calls=ANY_NORM,
         loose_axes=("dgamma", "dbeta"),
+        equivalent=RESHAPE | FLAT_GRADIENTS,
         mistakes=(
             Mistake(
                 "statistics taken as constants",

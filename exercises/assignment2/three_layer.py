@@ -100,6 +100,7 @@ EXERCISES = [
             "max_pool_backward_naive",
         ),
         loose_axes=("grads['b1']", "grads['b2']", "grads['b3']"),
+        equivalent={"need_dx=False -> need_dx=True": "it only computes a gradient that is not used"},
         mistakes=(
             Mistake(
                 "L2 missing from the gradients",

@@ -68,6 +68,7 @@ def test_pooling(kind, geometry, ties, rng):
         ((12, 24, 16, 16), (32, 24, 3, 3), 1, np.float32),  # Winograd with whole tiles
         ((40, 17, 15, 13), (33, 17, 3, 3), 0, np.float32),  # and with tiles that hang over the edge
         ((30, 32, 5, 8), (40, 32, 3, 3), 2, np.float32),
+        ((5, 24, 21, 16), (26, 24, 5, 5), 2, np.float32),
         ((7, 16, 20, 22), (20, 16, 5, 5), 1, np.float64),
     ],
 )
