@@ -46,12 +46,12 @@ def arrange(files: list[File], layout: Layout) -> Work:
     ]
     modules = [f"{LIBRARY}/{path}" for path in layout.editable]
     if missing := [path for path in (*layout.notebooks, *modules) if path not in placed]:
-        work.problems.append(f"Not handed in: {_some(missing)}.")
+        work.problems.append(f"Not handed in: {_some(missing, 8)}.")
     return work
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if names[6:] else "")
+def _some(names: list[str], shown: int) -> str:
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if names[shown:] else "")
 
 
 def _without_other_assignments(files: list[File], layout: Layout, work: Work) -> list[File]:
@@ -191,4 +191,4 @@ def _moves(placed: dict[str, File]) -> list[str]:
     # One archive with one folder in it is the usual way to hand work in.
     unusual = [f for f in folders if len(folders) > 1 or len(f) > 1 + bool(f and ARCHIVE.search(f[0]))]
     found = [f"Found work in {'/'.join(folder) or '.'}/." for folder in sorted(unusual)]
-    return found + [f"Took {_some(sentences)}."] * bool(sentences)
+    return found + [f"Took {_some(sentences, 2)}."] * bool(sentences)

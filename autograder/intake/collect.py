@@ -95,8 +95,8 @@ def _file_all(download: Download, layout: Layout, store: Store, summary: Summary
         try:
             for person in directory.owners(upload):
                 claims[person].append(upload)
-        except Unmatched as reason:
-            unmatched.append(f"{upload.files[0]} {reason}.")
+        except Unmatched as error:
+            unmatched.append(f"{upload.files[0]} {error}.")
     earlier = [sentence for sentence in summary.record.unmatched if not sentence.startswith(starts)]
     summary.record.unmatched[:] = [*earlier, *map(printable, unmatched)]
 
@@ -139,7 +139,7 @@ def _entry(person: Person, outcome: Outcome, directory: Directory, old: Entry) -
     upload, work = outcome.upload, outcome.work
     owners = directory.owners(upload)
     sender = owners[person]
-    time, late = upload.time and upload.time.isoformat(), upload.late
+    time, late = upload.time.isoformat() if upload.time else None, upload.late
     lms, lms_id = upload.lms, sender.lms_id if sender else person.lms_id
     if upload.lms == "folder" and old.lms not in (None, "folder"):
         # Work that staff hand over by folder stays that of the student whom the LMS knows.

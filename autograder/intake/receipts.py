@@ -41,7 +41,11 @@ def _described(upload: Upload, details: dict[str, Any]) -> Upload:
         if sid or email:
             senders.append(Sender(sid or email, name, email))
     time = parse_time(str(_field(details, "created_at")))
-    return replace(upload, senders=tuple(senders), time=time, attempt=time.isoformat() if time else "")
+    if time is None:
+        return replace(
+            upload, senders=tuple(senders), problems=["Gradescope gives no time, so it is not late."]
+        )
+    return replace(upload, senders=tuple(senders), time=time, attempt=time.isoformat())
 
 
 def _field(table: dict[str, Any], key: str) -> Any:
