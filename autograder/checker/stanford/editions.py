@@ -14,7 +14,8 @@ AGEING = {
     r"|was removed in (the )?NumPy 2|numpy\.(core|lib)\b|Unable to avoid copy": (
         "This ran on an older NumPy, but NumPy 2 no longer allows it."
     ),
-    r"in call to 'print'|name '(xrange|unicode|long|reduce)' is not|attribute '(iter(items|keys|values)|has_key)'": (
+    r"in call to 'print'|name '(xrange|unicode|long|reduce)' is not"
+    r"|attribute '(iter(items|keys|values)|has_key)'": (
         "This is Python 2, and does not run on Python 3."
     ),
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer|slice indices must be integers"

@@ -31,7 +31,7 @@ SHARED = {
     "rnn_layers": r"(rnn|lstm|word_embedding)\w*_(for|back)ward",
 }
 PAST = (
-    b"from builtins import range as xrange, str as basestring, str as unicode, int as long, range, map, zip\n"
+    b"from builtins import range as xrange, str as basestring, int as long, range, map, zip\n"
 )
 # Their fast layers need a Cython build. Ours take their place, under each name that they go by.
 FAST_LAYERS = b"""\
