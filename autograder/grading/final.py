@@ -19,6 +19,7 @@ from autograder.grading.record import Record
 from autograder.intake.record import Entry, read_record
 
 BATCH = 50  # students to a transaction, so that formgrader never waits long
+UNSETTLED = ("ambiguous", "refused")  # uploads that `collect` left to a person
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,7 @@ def final_grades(course: Course, assignment: str) -> list[FinalGrade]:
 
 
 def everyone(ledger: Ledger) -> list[str]:
-    handed_in = {
-        student for student, entry in ledger.collected.items() if entry.status in ("ambiguous", "refused")
-    }
+    handed_in = {student for student, entry in ledger.collected.items() if entry.status in UNSETTLED}
     handed_in.update(submitters(ledger.course.root, ledger.book.outline.assignment))
     return sorted(handed_in.union(ledger.book.graded_students()))
 
@@ -157,12 +156,10 @@ def _waiting(items: list[Item], marks: dict[str, Mark]) -> Iterator[str]:
 def _out_of_date(ledger: Ledger, student: str, record: Record | None) -> list[str]:
     folder = ledger.course.root / "submitted" / student / ledger.book.outline.assignment
     entry = ledger.collected.get(student)
+    if entry and entry.status in UNSETTLED:
+        return [f"the latest upload was not collected ({entry.status})"]
     if not folder.is_dir():
-        return (
-            [f"collect left it as {entry.status}"]
-            if entry and entry.status in ("ambiguous", "refused")
-            else []
-        )
+        return []
     if not record:
         return ["cs231n grade has not run on it"]
     if record.files != signature(folder):

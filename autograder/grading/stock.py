@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor, Preprocessor
+from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader.api import Gradebook
 from nbgrader.converters.base import NbGraderException
-from nbgrader.preprocessors import GetGrades
+from nbgrader.preprocessors import GetGrades, NbGraderPreprocessor
 from traitlets import Bool
 from traitlets.config import Config
 
@@ -64,7 +64,7 @@ class ConfinedGrader(NotebookExporter):
         return path.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
 
 
-class ShowPenalty(Preprocessor):
+class ShowPenalty(NbGraderPreprocessor):
     """Names the late penalty on nbgrader's own feedback page, whose total includes it already."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
@@ -77,7 +77,7 @@ class ShowPenalty(Preprocessor):
         return nb, resources
 
 
-class EscapeNames(Preprocessor):
+class EscapeNames(NbGraderPreprocessor):
     """Formgrader's page for a notebook puts the student's name into its HTML as it is."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:

@@ -91,8 +91,10 @@ class Classroom:
             self.cs231n(*arguments)
         return str(caught.value)
 
-    def start(self, *arguments, module="autograder", **options):
-        command = [sys.executable, "-m", module, *arguments]
+    def start(self, *arguments, module=None, **options):
+        """Start `cs231n`, or another module, in the course folder."""
+        program = ["-m", module] if module else ["-c", "from autograder.cli import main; main()"]
+        command = [sys.executable, *program, *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         return subprocess.Popen(command, cwd=self.root, text=True, **pipes | options)
 

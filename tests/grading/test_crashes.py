@@ -4,8 +4,11 @@ import sys
 import time
 from contextlib import closing
 
+import psutil
 import pytest
 from filelock import FileLock
+
+from autograder.grading import run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals, limits and /dev/full")
 
@@ -38,11 +41,10 @@ def test_killing_the_grader_loses_nothing(room):
     full, rng = marked_class(room, 6), random.Random(0)
     # Once the grader has replaced a notebook, and once it has begun a transaction.
     for sign, jobs in [("notebook", "2"), ("journal", "1"), ("notebook", "1"), ("journal", "1")]:
-        started = time.time_ns()
-        process = room.start(*GRADE, "--force", "--jobs", jobs)
         watched = room.root / f"autograded/student{rng.randrange(6):02d}" / A / "1_knn.ipynb"
-        watched.unlink()
-        while process.poll() is None and not (watched.exists() and watched.stat().st_mtime_ns > started):
+        watched.unlink(missing_ok=True)
+        process = room.start(*GRADE, "--force", "--jobs", jobs)
+        while process.poll() is None and not watched.exists():
             time.sleep(0.002)
         while (
             sign == "journal" and process.poll() is None and not (room.root / "gradebook.db-journal").exists()
@@ -50,6 +52,7 @@ def test_killing_the_grader_loses_nothing(room):
             pass
         process.kill()
         process.communicate()  # returns only when the workers, which share its output, are gone too
+        assert process.returncode == -9 or sign == "journal"
         assert_sound(room, {0.5, full})
     room.grade()
     assert_sound(room, {full})
@@ -98,14 +101,24 @@ def test_two_graders_take_turns(room):
     assert_sound(room, {full})
 
 
-def test_a_submission_that_kills_its_worker_costs_no_one_else(room):
-    for student in ("fatal", "student01", "student02"):
-        room.submit(student)
-    # Unconfined code can do what the kernel does to a process that takes too much memory.
-    grandparent = "int(open(f'/proc/{os.getppid()}/stat').read().rpartition(')')[2].split()[1])"
-    room.prepend("fatal", "predict_labels", f"import os; os.kill({grandparent}, 9); os._exit(0)")
+def test_the_death_of_a_worker_costs_no_one(room):
+    for k in range(5):
+        room.submit(f"student{k}")
     process = room.start(*GRADE, "--jobs", "2")
-    assert "died twice" in process.communicate()[0] and process.returncode == 1
-    grades = room.export(code=1)
-    assert "could not be checked" in grades.pop("fatal")["unfinished"][0]
-    assert [entry["score"] for entry in grades.values()] == [room.code_points] * 2
+    busy = []
+    while not busy:
+        assert process.poll() is None, process.communicate()[0]
+        time.sleep(0.02)
+        busy = [child for child in psutil.Process(process.pid).children() if child.children()]
+    busy[0].kill()
+    assert "5 graded" in process.communicate()[0] and process.returncode == 0
+    assert [entry["score"] for entry in room.export().values()] == [room.code_points] * 5
+
+
+def test_a_submission_whose_worker_always_dies_gets_no_zero(room, monkeypatch):
+    room.submit("student01")
+    monkeypatch.setattr(run, "run_here", lambda plan, jobs: ((job, None) for job in jobs))
+    assert "died twice" in room.grade(code=1)
+    entry = room.export(code=1)["student01"]
+    assert "could not be checked" in entry["unfinished"][0]
+    assert {question["score"] for question in entry["questions"]} == {None}

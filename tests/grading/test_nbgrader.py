@@ -94,10 +94,12 @@ def test_a_mark_entered_in_a_browser_is_in_the_export_after_a_regrade(room, tmp_
     with formgrader(room, tmp_path) as address, playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         # Formgrader's page asks a CDN for MathJax.
         page.route(lambda url: not url.startswith((address, "file:")), lambda route: route.abort())
-        page.goto(f"{address}/formgrader/gradebook/{A}/1_knn?token=test")
+        page.goto(f"{address}/formgrader/gradebook/{A}/1_knn")
+        page.locator("input[name=password]").first.fill("test")
+        page.keyboard.press("Enter")
         page.get_by_text("Submission #1").click()
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
         assert page.locator(".answer strong").inner_text() == "Bold"
