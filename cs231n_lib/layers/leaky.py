@@ -50,7 +50,10 @@ def elu_forward(x: np.ndarray, alpha: float = 1.0) -> tuple[np.ndarray, Any]:
 
 
 def elu_backward(dout: np.ndarray, cache: Any) -> np.ndarray:
-    """Return dx, given dout, both of the shape of x. It must be finite wherever the output is."""
+    """Return dx, given dout, both of the shape of x. It must be finite wherever the output is.
+
+    Where x is exactly zero, either side's slope will do.
+    """
     ### BEGIN SOLUTION
     out, alpha = cache
     return np.where(out > 0, dout, dout * (out + alpha))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake
+from exercises.assignment2.affine import ANY_NEGATIVE_SIZE
 from exercises.draw import away_from_zero, normal
 from exercises.harness.calls import backward, forward
 
@@ -106,6 +107,9 @@ def applied_twice(name: str, edits: dict[str, str]) -> Mistake:
     return Mistake("output taken for the input", hint, edits)
 
 
+EITHER_SLOPE = "At exactly zero, either side's slope is right."
+PIECES_MEET = "Both pieces are zero at zero."
+CACHE_ONLY = "It changes only the cache, which the backward pass's exercise checks."
 OVERFLOW = (
     "e^1000 overflows to infinity, and infinity divided by infinity, or times zero, is NaN. Arrange the "
     "formula so that no huge exponential reaches the result."
@@ -150,6 +154,7 @@ RELU = pair(
             {"(x > 0)": "(np.maximum(x, 0) >= 0)"},
         ),
     ),
+    equivalent=({}, {"x > 0 -> x >= 0": EITHER_SLOPE}),
 )
 
 LEAKY_RELU = pair(
@@ -183,6 +188,10 @@ LEAKY_RELU = pair(
             {"slope * dout": "0.01 * dout"},
         ),
     ),
+    equivalent=(
+        {"x > 0 -> x >= 0": PIECES_MEET, "(x, slope) -> (x, 0.01)": CACHE_ONLY},
+        {"x > 0 -> x >= 0": EITHER_SLOPE},
+    ),
     may_call=("relu",),
 )
 
@@ -214,6 +223,14 @@ ELU = pair(
             "On the negative side, the factor alpha in the function stays as a factor in its derivative.",
             {"(out + alpha)": "(out / alpha + 1)"},
         ),
+    ),
+    equivalent=(
+        {
+            "x > 0 -> x >= 0": PIECES_MEET,
+            "np.minimum(x, 0) -> np.minimum(x, 1)": "That branch is not used where x is positive.",
+            "(out, alpha) -> (out, 1.0)": CACHE_ONLY,
+        },
+        {"out > 0 -> out >= 0": EITHER_SLOPE},
     ),
     may_call=("relu",),
 )
@@ -266,6 +283,7 @@ MAXOUT = [
         "layers.maxout:maxout_forward",
         points=0,
         cases=maxout_cases,
+        equivalent=ANY_NEGATIVE_SIZE,
         driver=forward,
         mistakes=(
             Mistake(

@@ -9,6 +9,7 @@ from exercises.draw import normal
 from exercises.harness.calls import backward, forward
 
 NOTEBOOK = "1_layers"
+ANY_NEGATIVE_SIZE = {"-1 -> -2": "NumPy's reshape takes any negative size as the unknown one."}
 
 # The shape of x, the number of outputs, and what is special.
 SHAPES = [
@@ -36,6 +37,7 @@ EXERCISES = [
         points=2,
         cases=forward_cases,
         driver=forward,
+        equivalent=ANY_NEGATIVE_SIZE,
         mistakes=(
             Mistake(
                 "no bias",
@@ -69,6 +71,7 @@ EXERCISES = [
         driver=backward("dx", "dw", "db"),
         cache_from="affine_forward",
         loose_axes=("db",),
+        equivalent=ANY_NEGATIVE_SIZE,
         mistakes=(
             Mistake(
                 "dx left flat",

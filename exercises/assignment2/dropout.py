@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake
+from exercises.assignment2.losses import ANY_SHIFT
 from exercises.draw import away_from_zero, normal
 from exercises.harness import dropout
 from exercises.harness.calls import backward, forward
@@ -54,6 +55,9 @@ EXERCISES = [
         "layers.dropout:dropout_forward",
         points=2,
         cases=forward_cases,
+        equivalent={
+            "np.random.random(x.shape) < p -> np.random.random(x.shape) <= p": "No draw lands exactly on p."
+        },
         driver=forward,
         mistakes=(
             Mistake(
@@ -128,6 +132,7 @@ EXERCISES = [
         "monte_carlo:monte_carlo_average",
         points=1,
         cases=monte_carlo_cases,
+        equivalent={"scores.max -> scores.min": ANY_SHIFT},
         driver=dropout.average_samples,
         mistakes=(
             Mistake(

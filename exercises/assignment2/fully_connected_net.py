@@ -61,7 +61,7 @@ EXERCISES = [
             *("batchnorm_forward", "batchnorm_backward", "batchnorm_backward_alt"),
             *("layernorm_forward", "layernorm_backward", "dropout_forward", "dropout_backward"),
         ),
-        loose_axes=shared.vector_gradients(11),
+        loose_axes=(*shared.vector_gradients(11), "bn_params[0]['running_mean']"),
         mistakes=(
             Mistake("half missing from the loss", shared.NO_HALF, {"0.5 * self.reg": "self.reg"}),
             Mistake(

@@ -35,6 +35,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(far, "rows of scores far from zero")
 
 
+ANY_SHIFT = "Any score of the row is a safe shift unless the row has a huge gap, which is not promised."
 LOSS_SUMMED = (
     "The loss is the MEAN over the examples, so that it does not grow with the batch. So is its gradient."
 )
@@ -70,6 +71,7 @@ EXERCISES = [
     Exercise(
         "layers.losses:softmax_loss",
         points=2,
+        equivalent={"x.max -> x.min": ANY_SHIFT},
         cases=cases,
         driver=returns("loss", "dx"),
         mistakes=(

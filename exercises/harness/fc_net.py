@@ -52,7 +52,11 @@ def deep_loss(
     normalization: str | None = None,
     keep: float = 1,
 ) -> Values:
-    return both_modes(code, deep_net(code, params, reg, normalization, keep), X, y)
+    net = deep_net(code, params, reg, normalization, keep)
+    outputs = both_modes(code, net, X, y)
+    if normalization == "batchnorm":  # a saved model is rebuilt from these dicts, in this order
+        outputs["bn_params[0]['running_mean']"] = net.bn_params[0].get("running_mean")
+    return outputs
 
 
 def dropout_runs(
