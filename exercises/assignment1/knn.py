@@ -7,7 +7,7 @@ import numpy as np
 from autograder.references.declare import Case, Exercise, Mistake, NoLoops, Values
 from exercises.draw import normal, redraw
 from exercises.harness.calls import returns
-from exercises.harness.knn import distances, distances_to_copies, vote
+from exercises.harness.knn import distances, distances_to_copies, free_of_nan, vote
 
 NOTEBOOK = "1_knn"
 CLASS = "classifiers.k_nearest_neighbor:KNearestNeighbor"
@@ -37,7 +37,7 @@ def no_loops_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     # About a third of these zeros round to a negative square, so among 40 one is all but certain to.
     X_train = rng.standard_normal((41, 13))
     copies = {"X": rng.permutation(X_train)[:-1], "X_train": X_train}
-    yield Case(copies, "test points that are also training points", distances_to_copies, tolerance=1e-5)
+    yield Case(copies, "test points that are also training points", distances_to_copies, free_of_nan)
     yield NoLoops(points(rng, 3, 4, 5), points(rng, 16, 17, 19), "the points or their coordinates")
 
 

@@ -71,6 +71,17 @@ def regularisation_mistakes() -> tuple[Mistake, ...]:
     )
 
 
+def by_division(scores: str) -> dict[str, str]:
+    """Edits that make a softmax of `scores` by division, as most students do. NaNs then spread as theirs do.
+
+    Each replaces the start of a line and turns its rest into a comment, so as to fit several solutions.
+    """
+    return {
+        "shifted = scores - np.max(": f"powers = np.exp({scores})  # ",
+        "shifted - np.log(": "np.log(powers / np.sum(powers, axis=-1, keepdims=True))  # ",
+    }
+
+
 def averaging_mistakes(loss: dict[str, str], gradient: dict[str, str]) -> tuple[Mistake, ...]:
     """`loss` and `gradient` are the edits that turn each from a mean over the examples into a sum."""
     return (

@@ -8,6 +8,7 @@ from autograder.references.declare import Case, Exercise, Mistake, ModelExercise
 from exercises.assignment1.linear_losses import (
     TRAILING,
     averaging_mistakes,
+    by_division,
     cost_cases,
     loss_cases,
     regularisation_mistakes,
@@ -66,7 +67,7 @@ EXERCISES = [
         mistakes=(
             *regularisation_mistakes(),
             *averaging_mistakes({"loss / N": "loss"}, {"dW / N": "dW"}),
-            Mistake("no shift", NO_SHIFT, {" - np.max(scores)": ""}),
+            Mistake("no shift", NO_SHIFT, by_division("scores")),
             Mistake("true class like the others", NO_MINUS_ONE, {"dscores[y[i]] -= 1": ""}),
             Mistake("log to base 10", BASE_TEN, {"-= log_probs[y[i]]": "-= log_probs[y[i]] / np.log(10)"}),
             Mistake("sign of the loss", SIGN, {"loss -= ": "loss += "}),
@@ -93,12 +94,12 @@ EXERCISES = [
         mistakes=(
             *regularisation_mistakes(),
             *averaging_mistakes({"np.mean(": "np.sum("}, {"dscores / N": "dscores"}),
-            Mistake("no shift", NO_SHIFT, {" - np.max(scores, axis=1, keepdims=True)": ""}),
+            Mistake("no shift", NO_SHIFT, by_division("scores")),
             Mistake(
                 "one shift for the whole batch",
                 "The whole batch is shifted by one number. An example whose scores lie far below that "
                 "number underflows to 0 / 0. Each example needs a shift of its own.",
-                {"np.max(scores, axis=1, keepdims=True)": "np.max(scores)"},
+                by_division("scores - np.max(scores)"),
             ),
             Mistake("true class like the others", NO_MINUS_ONE, {"dscores[rows, y] -= 1": ""}),
             Mistake("sign of the loss", SIGN, {"-np.mean(": "np.mean("}),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, ModelExercise, NoLoops, Values
-from exercises.assignment1.linear_losses import TRAILING
+from exercises.assignment1.linear_losses import TRAILING, by_division
 from exercises.assignment1.sgd_mistakes import PRINTING, sgd_mistakes
 from exercises.draw import normal, redraw
 from exercises.harness.classifiers import net_loss, net_loss_alone, net_predictions, net_scores
@@ -43,14 +43,17 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     yield Case(labelled([1, 1, 3], 2, 8, 6, 1.7), "classes that no example has")
     yield Case(labelled([2], 3, 6, 4, 0.0), "one example")
 
-    # Hidden unit 0 adds the same amount to every class, and feature 0 alone switches it on or off.
+    # Hidden unit 0 copies feature 0, and adds 100 times that to every class. All the units are on, so that a
+    # NaN spreads in the same way however the ReLU's gradient is written.
     shifted = labelled([0, 1, 2, 2], 5, 6, 3, 0.0)
-    shifted["X"][:, 0], shifted["W1"][0], shifted["W1"][:, 0], shifted["b1"][0] = [1, -1, 1, -1], 0, 0, 0
-    shifted["W1"][0, 0], shifted["W2"][0] = 10, 100
+    shifted["X"][:, 0], shifted["W1"][0], shifted["W1"][:, 0] = [10, 0.01, 10, 0.01], 0, np.eye(5)[0]
+    shifted["b1"][:], shifted["W2"][0] = [0, 8, 8, 8, 8, 8], 100
     yield Case(shifted, "some examples' scores near 1000, others' near 0")
     trailing = labelled([0, 1, 1], 4, 5, 3, 0.0)
-    trailing["b2"][2] = -TRAILING
-    yield Case(trailing, "a wrong class far behind the rest")
+    trailing["b1"] += 8
+    trailing["W2"] /= 8
+    trailing["b2"] += [1000, 1000, 1000 - TRAILING]
+    yield Case(trailing, "scores near 1000, with a wrong class far behind")
     small, large = labelled([0, 1, 2], 4, 6, 5, 0.1), labelled(list(range(16)), 18, 19, 17, 0.1)
     yield NoLoops(small, large, "the examples, the units or the classes")
 
@@ -155,13 +158,13 @@ LOSS_MISTAKES = (
         "no shift",
         "The formulas are right, but exp overflows or underflows when scores are large. Shift each example's "
         "scores by an amount of its own, as in the softmax notebook.",
-        {" - np.max(scores, axis=1, keepdims=True)": ""},
+        by_division("scores"),
     ),
     Mistake(
         "one shift for the whole batch",
         "The whole batch is shifted by one number. An example whose scores lie far below that number "
         "underflows to 0 / 0. Each example needs a shift of its own.",
-        {"np.max(scores, axis=1, keepdims=True)": "np.max(scores)"},
+        by_division("scores - np.max(scores)"),
     ),
 )
 
@@ -204,7 +207,15 @@ EPOCHS = {
 }
 
 EXERCISES = [
-    Exercise(f"{CLASS}.loss", 8, loss_cases, net_loss, mistakes=LOSS_MISTAKES, qualified=True),
+    Exercise(
+        f"{CLASS}.loss",
+        points=8,
+        cases=loss_cases,
+        driver=net_loss,
+        mistakes=LOSS_MISTAKES,
+        loose_axes=("grads['b1']", "grads['b2']"),
+        qualified=True,
+    ),
     Exercise(
         f"{CLASS}.predict",
         points=1,

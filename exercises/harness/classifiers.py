@@ -1,11 +1,17 @@
 """Drivers for the losses and predictions of the linear classifiers and of the two-layer net."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 Values = dict[str, Any]
 PARAMETERS = ("W1", "b1", "W2", "b2")
+
+
+def entries(label: str, found: Any, names: Iterable[str]) -> Values:
+    """Flatten a returned dict into outputs. Those that it lacks are then reported as missing, by name."""
+    return {f"{label}[{name!r}]": found[name] for name in names if isinstance(found, dict) and name in found}
 
 
 def linear_loss_alone(code: Any, W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float) -> Values:
@@ -31,8 +37,7 @@ def net_scores(code: Any, X: np.ndarray, **params: np.ndarray) -> Values:
 
 def net_loss(code: Any, X: np.ndarray, y: np.ndarray, reg: float, **params: np.ndarray) -> Values:
     result = code.unpack(make_net(code.owner, params).loss(X, y=y, reg=reg), "loss", "grads")
-    grads = result["grads"] if isinstance(result["grads"], dict) else {}
-    return {"loss": result["loss"]} | {f"grads[{name!r}]": grads.get(name) for name in PARAMETERS}
+    return {"loss": result["loss"]} | entries("grads", result["grads"], PARAMETERS)
 
 
 def net_loss_alone(code: Any, **inputs: Any) -> Values:

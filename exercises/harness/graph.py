@@ -8,6 +8,8 @@ import numpy as np
 from autograder.checker.compare import compare_values
 from autograder.checker.findings import Finding
 
+from .classifiers import entries
+
 Values = dict[str, Any]
 
 
@@ -30,7 +32,8 @@ def shared_at_ties(inputs: Values, outputs: Values, expected: Values) -> Iterato
 def ordering(code: Any, graph: Values) -> Values:
     """Describe the order by arrays with an entry for each node, in alphabetical order of the nodes."""
     nodes = sorted(graph)
-    order = list(code.target(graph))
+    returned = code.target(graph)
+    order = [] if returned is None else list(returned)
     return {
         "length": len(order),
         "times_listed": np.array([order.count(node) for node in nodes]),
@@ -72,15 +75,10 @@ def valid_order(inputs: Values, outputs: Values, expected: Values) -> Iterator[F
 def graph_values(code: Any, graph: Values, inputs: Values) -> Values:
     names = [*inputs, *graph]
     values = code.unpack(code.target(graph, inputs), "values", "cache")["values"]
-    return _entries("values", values, names)
+    return entries("values", values, names)
 
 
 def graph_gradients(code: Any, graph: Values, inputs: Values, dout: Any) -> Values:
     names = [*inputs, *graph]
     cache = code.unpack(code.forward(graph, inputs), "values", "cache")["cache"]
-    return _entries("grads", code.target(dout, cache), names)
-
-
-def _entries(label: str, found: Any, names: list[str]) -> Values:
-    """Flatten a dict into outputs. An entry that is absent becomes None, which is reported by its name."""
-    return {f"{label}[{name!r}]": found.get(name) if isinstance(found, dict) else None for name in names}
+    return entries("grads", code.target(dout, cache), names)

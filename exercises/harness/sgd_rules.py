@@ -55,7 +55,8 @@ def _minibatches(inputs: Values, outputs: Values) -> Finding | None:
     if len(np.unique(rows)) < len(X):
         detail = f"only {len(np.unique(rows))} of {len(X)} were, in {len(rows)} steps"
         return Finding("", "examples missed", "some examples are never drawn", detail)
-    if np.all(rows.ravel() == np.arange(rows.size) % len(X)):
+    # A shuffle of fewer examples could leave them in order by chance.
+    if len(X) >= 10 and np.all(rows.ravel() == np.arange(rows.size) % len(X)):
         return Finding("", "in order", "the examples are taken in their stored order, not at random")
     return None
 

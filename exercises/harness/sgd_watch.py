@@ -63,7 +63,7 @@ def linear_training(code: Any, X: np.ndarray, y: np.ndarray, W: np.ndarray, **se
     classifier.loss = loss
     history = classifier.train(X, y, **settings)
     outputs = log.outputs({"W": classifier.W}, settings["num_iters"], settings["batch_size"], X.shape[1])
-    return outputs | {"loss_history": _as_array(history)}
+    return outputs | {"loss_history": history}
 
 
 def net_training(
@@ -80,8 +80,4 @@ def net_training(
     result = net.train(X, y, X_val, y_val, **settings)
     histories = result if isinstance(result, dict) else {}
     outputs = log.outputs(net.params, settings["num_iters"], settings["batch_size"], X.shape[1])
-    return outputs | {name: _as_array(histories.get(name)) for name in HISTORIES}
-
-
-def _as_array(history: Any) -> Any:
-    return np.array(history) if isinstance(history, list | tuple) else history
+    return outputs | {name: histories[name] for name in HISTORIES if name in histories}
