@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test setup lint references mutants bench
+.PHONY: demo test setup lint references mutants seeds bench
 
 # Release Assignment 1, grade a generated class and show the scores.
 demo: setup
@@ -30,3 +30,7 @@ references: setup
 
 mutants: setup
 	$(BIN)/python -m autograder.mutants
+
+# Both solutions must earn full marks on the hidden cases of 50 courses.
+seeds: setup
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m scripts.try_seeds
