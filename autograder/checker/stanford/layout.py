@@ -26,7 +26,7 @@ SHARED = {
     "classifiers.fc_net": r"(TwoLayerNet|FullyConnectedNet)\.\w+",
     "classifiers.cnn": r"ThreeLayerConvNet\.\w+",
     "classifiers.rnn": r"CaptioningRNN\.(loss|sample)",
-    "layers": r"(affine|relu|batchnorm|layernorm|dropout|conv|max_pool|spatial)\w*_(for|back)ward\w*|\w+_loss",
+    "layers": r"(affine|relu|batchnorm|layernorm|dropout|conv|max_pool|spatial)_\w*ward\w*|\w+_loss",
     "optim": r"sgd_momentum|rmsprop|adam",
     "rnn_layers": r"(rnn|lstm|word_embedding)\w*_(for|back)ward",
 }
