@@ -37,7 +37,8 @@ def principal_components(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     Returns:
         variances: (D,), the eigenvalues, largest first. A zero may come out slightly off, by rounding.
         components: (D, D), whose column j is a direction of length 1 with the variance variances[j].
-            A direction and its negative are equally right.
+            The columns are perpendicular, even where variances are equal. A direction and its negative are
+            equally right.
     """
     ### BEGIN SOLUTION
     centered = center(X, X)

@@ -7,7 +7,7 @@ import numpy as np
 from autograder.references.declare import Case, Exercise, Mistake, ModelExercise, Values
 from exercises.draw import away_from_zero, redraw
 from exercises.harness.calls import returns
-from exercises.harness.preprocessing import invariants, up_to_sign
+from exercises.harness.preprocessing import any_basis, up_to_sign
 
 NOTEBOOK = "6_features"
 
@@ -58,7 +58,8 @@ def component_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case({"X": cloud(rng, 30, [9, 6, 4, 2.5, 1.5, 1])})
     yield Case({"X": cloud(rng, 4, [0.5, 0.3, 0.1])}, "few examples")
     yield Case({"X": cloud(rng, 8, [2, 1, 0])}, "points that lie in a plane")
-    yield Case({"X": cloud(rng, 11, [3, 2, 2, 0.5, 0.5])}, "directions of equal variance", invariants)
+    equal = {"X": cloud(rng, 11, [3, 2, 2, 0.5, 0.5])}
+    yield Case(equal, "directions of equal variance", returns("variances", "components"), judge=any_basis)
 
 
 def reconstruct_cases(rng: np.random.Generator) -> Iterator[Case]:

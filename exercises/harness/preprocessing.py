@@ -1,13 +1,18 @@
-"""Drivers for principal components, which are not unique. They report only what right answers share."""
+"""A driver and a judge for principal components, which are not unique."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from autograder.checker.compare import compare_values
+from autograder.checker.findings import Finding
 from autograder.checker.library import Code
 
+Values = dict[str, Any]
 
-def up_to_sign(code: Code, X: np.ndarray) -> dict[str, Any]:
+
+def up_to_sign(code: Code, X: np.ndarray) -> Values:
     """For distinct variances, where only the sign of each component is free."""
     outputs = code.unpack(code.target(X), "variances", "components")
     components = outputs.pop("components")
@@ -18,17 +23,23 @@ def up_to_sign(code: Code, X: np.ndarray) -> dict[str, Any]:
     return outputs | {"components (up to sign)": components}
 
 
-def invariants(code: Code, X: np.ndarray) -> dict[str, Any]:
-    """For equal variances, where any perpendicular directions that span the same space will do."""
-    outputs = code.unpack(code.target(X), "variances", "components")
-    components = outputs.pop("components")
-    if not _is_square(components, X.shape[1]):
-        return outputs
-    components = np.asarray(components)
-    return outputs | {
-        "components.T @ components": components.T @ components,
-        "the variance along each component": np.var(X @ components, axis=0),
-    }
+def any_basis(inputs: Values, outputs: Values, expected: Values) -> Iterator[Finding]:
+    """For equal variances, where any perpendicular directions that span the same space will do.
+
+    Rounding picks among those, so no finding quotes the components: a known mistake must look the same
+    whichever were picked.
+    """
+    if wrong := compare_values("variances", outputs["variances"], expected["variances"], 1e-6):
+        yield wrong
+    components = outputs["components"]
+    if not np.allclose(components.T @ components, np.eye(len(components)), atol=1e-6):
+        problem = (
+            "the components are not perpendicular directions of length 1. Where variances are equal, "
+            "np.linalg.eig does not promise that, while np.linalg.eigh does"
+        )
+        yield Finding("", "not perpendicular", problem)
+    elif compare_values("", np.var(inputs["X"] @ components, axis=0), expected["variances"], 1e-6):
+        yield Finding("", "other variance", "the variance of X along a component is not that component's own")
 
 
 def _is_square(value: Any, size: int) -> bool:
