@@ -59,10 +59,11 @@ def show_templates(W: np.ndarray) -> None:
 
 
 def _table(ax: plt.Axes, values: np.ndarray, columns: Sequence[str], rows: Sequence[str], style: str) -> None:
-    image = ax.imshow(values, cmap="Blues", aspect="auto")
+    ax.imshow(values, cmap="Blues", aspect="auto")
+    dark = 0.4 * np.nanmin(values) + 0.6 * np.nanmax(values)
     for (row, column), value in np.ndenumerate(values):
         if np.isfinite(value):
-            colour = "white" if image.norm(value) > 0.6 else "black"
+            colour = "white" if value > dark else "black"
             ax.text(column, row, format(value, style), ha="center", va="center", color=colour, fontsize=9)
     ax.set_xticks(range(len(columns)), columns)
     ax.set_yticks(range(len(rows)), rows)

@@ -17,9 +17,8 @@ def shared_at_ties(inputs: Values, outputs: Values, expected: Values) -> Iterato
     """Away from ties a max gate has one right answer. At a tie, any way of sharing out dout is right."""
     tied = inputs["x"] == inputs["y"]
     for name in ("dx", "dy"):
-        if finding := compare_values(
-            name, np.where(tied, expected[name], outputs[name]), expected[name], 1e-6
-        ):
+        untied = outputs[name] * ~tied
+        if finding := compare_values(name, untied, expected[name] * ~tied, 1e-6):
             yield finding
     dx, dy = (outputs[name][tied] / inputs["dout"][tied] for name in ("dx", "dy"))
     if np.allclose(dx, 1) and np.allclose(dy, 1):
