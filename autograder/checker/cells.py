@@ -1,6 +1,7 @@
 """Reads a student's own notebooks as plain JSON, since their folder has no nbgrader."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,12 @@ def marks(cell: Cell) -> dict[str, Any]:
 
 def text(cell: Cell) -> str:
     return "".join(cell["source"])
+
+
+def checked_id(cell: Cell) -> str | None:
+    """The exercise of a code cell that is just `check("ID")`."""
+    call = re.fullmatch(r"""check\(\s*["']([^"']+)["']\s*\)""", text(cell).strip())
+    return call[1] if call and cell["cell_type"] == "code" else None
 
 
 def identity(cell: Cell) -> str | None:

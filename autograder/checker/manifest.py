@@ -27,6 +27,7 @@ class Manifest:
     fingerprint: str  # of the solved library and the declarations that it was made from
     files: dict[str, Entry]  # by path in the folder
     solved: list[str]  # earlier assignments that were released solved
+    exercises: list[str]  # the assignment's own, in reading order
 
     def library(self, role: str) -> frozenset[str]:
         """Paths within the library."""

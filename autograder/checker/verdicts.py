@@ -59,7 +59,7 @@ class Bench:
             if isinstance(got, np.ndarray):
                 loose = name in spec.loose_axes and got.squeeze().shape == expected.squeeze().shape
                 if loose and got.shape != expected.shape:
-                    warnings.append(f"{name} has the right values, but its shape should be {expected.shape}.")
+                    warnings.append(f"{name} differs from the documented shape by axes of length one.")
                     got = got.reshape(expected.shape)
                 outputs[name] = got
             malformed = compare_form(name, got, expected)

@@ -76,12 +76,11 @@ class Workspace:
 
     def own_ids(self, engine: Engine) -> list[str]:
         """The release's assignment; without a manifest, every assignment that has a file here."""
-        specs = engine.suite.specs.values()
         if self.manifest:
-            assignments = {self.manifest.assignment}
-        else:
-            modules = {path[:-3].replace("/", ".") for path in engine.listing.sources}
-            assignments = {spec.assignment for spec in specs if spec.target.partition(":")[0] in modules}
+            return self.manifest.exercises
+        specs = engine.suite.specs.values()
+        modules = {path[:-3].replace("/", ".") for path in engine.listing.sources}
+        assignments = {spec.assignment for spec in specs if spec.target.partition(":")[0] in modules}
         if not assignments:
             raise UserError(f"{self.root / LIBRARY} holds none of the assignments' files.")
         return [spec.id for spec in specs if spec.assignment in assignments]

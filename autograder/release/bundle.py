@@ -7,6 +7,7 @@ from jinja2 import Template
 
 import autograder
 from autograder.checker import manifest
+from autograder.checker.cells import checked_id, read_notebook
 from autograder.checker.job import LIBRARY
 from autograder.checker.manifest import Entry, Manifest, checksum
 from autograder.checker.mounting import read_sources
@@ -64,7 +65,14 @@ def make_bundle(course: Course, assignment: str, solve_earlier: bool, hidden: bo
     files |= {path: File(content, "given", assignment) for path, content in given.items()}
     entries = {path: Entry(file.role, file.owner, checksum(file.data)) for path, file in files.items()}
     specs = {id: spec for id, spec in Suite({}, references).specs.items() if spec.assignment == assignment}
-    return Bundle(files, specs, Manifest(assignment, data, materials.fingerprint, entries, solved))
+    order = reading_order(course.root / "source" / assignment, specs)
+    return Bundle(files, specs, Manifest(assignment, data, materials.fingerprint, entries, solved, order))
+
+
+def reading_order(source: Path, specs: dict[str, Spec]) -> list[str]:
+    cells = [cell for path in sorted(source.glob("*.ipynb")) for cell in read_notebook(path)["cells"]]
+    checked = [checked_id(cell) for cell in cells]
+    return sorted(specs, key=lambda id: [*checked, id].index(id))
 
 
 def readme(assignment: str, table: dict, data: str, earlier: list[str]) -> str:

@@ -1,6 +1,5 @@
 """The steps that `nbgrader generate_assignment` takes in our courses."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from nbgrader import preprocessors as stock
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Unicode
 
+from autograder.checker.cells import checked_id
 from autograder.checker.errors import UserError
 from autograder.course import Course
 from autograder.references.regions import is_marker
@@ -17,7 +17,6 @@ from .bundle import Bundle, make_bundle
 from .checks import write_files
 
 Step = tuple[NotebookNode, dict[str, Any]]
-CHECK = re.compile(r"""check\(\s*["']([^"']+)["']\s*\)""")
 # nbgrader runs submissions in the kernel that the gradebook names. Should our configuration be missing, this
 # one stops it from running them unconfined and from recording what they claim.
 NO_KERNEL = {
@@ -55,9 +54,7 @@ class AddChecks(NbGraderPreprocessor):
         where = f"source/{assignment}/{name}.ipynb"
         for cell in nb.cells:
             marks = cell.metadata.get("nbgrader", {})
-            call = CHECK.fullmatch(cell.source.strip()) if cell.cell_type == "code" else None
-            if call and call[1] in waiting:
-                spec = waiting.pop(call[1])
+            if spec := waiting.pop(checked_id(cell) or "", None):
                 fixed = {"grade": True, "solution": False, "task": False, "locked": True, "schema_version": 3}
                 cell.metadata["nbgrader"] = fixed | {
                     "grade_id": spec.id.replace(".", "-"),
