@@ -29,7 +29,8 @@ def elementwise_cases(
         (2 * away_from_zero(rng, (2, 3, 4, 5)), "four axes"),
         (huge, "some values are huge"),
     ]
-    settings = [{}] * (len(draws) - len(values)) + [{setting: value} for value in values]
+    settings: list[dict[str, float]] = [{}] * (len(draws) - len(values))
+    settings += [{setting: value} for value in values]
     for (x, note), extra in zip(draws, settings, strict=True):
         yield Case({"x": x, **extra}, note)
 

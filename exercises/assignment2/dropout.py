@@ -13,6 +13,10 @@ from exercises.harness.calls import backward, forward
 NOTEBOOK = "4_dropout"
 
 
+def unchanged_case(rng: np.random.Generator) -> Case:
+    return Case(normal(rng, x=(4, 6)) | {"dropout_param": {"mode": "test", "p": 0.3}}, "test mode")
+
+
 def forward_cases(rng: np.random.Generator) -> Iterator[Case]:
     # No p is near a half, where keeping and dropping would look alike.
     for shape, settings, note in [
@@ -23,7 +27,7 @@ def forward_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]:
         inputs = {"x": away_from_zero(rng, shape), "dropout_param": {"mode": "train", **settings}}
         yield Case(inputs, note, driver=dropout.forward_twice, judge=dropout.judge_forward, random=True)
-    yield Case(normal(rng, x=(4, 6)) | {"dropout_param": {"mode": "test", "p": 0.3}}, "test mode")
+    yield unchanged_case(rng)
 
 
 def backward_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -35,8 +39,7 @@ def backward_cases(rng: np.random.Generator) -> Iterator[Case]:
         x, dout = away_from_zero(rng, shape), away_from_zero(rng, shape)
         inputs = {"x": x, "dropout_param": {"mode": "train", "p": p}, "dout": dout}
         yield Case(inputs, note, driver=dropout.forward_and_back, judge=dropout.judge_backward, random=True)
-    inputs = normal(rng, x=(4, 6)) | {"dropout_param": {"mode": "test", "p": 0.3}} | normal(rng, dout=(4, 6))
-    yield Case(inputs, "test mode")
+    yield Case(unchanged_case(rng).inputs | normal(rng, dout=(4, 6)), "test mode")
 
 
 def monte_carlo_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -44,9 +47,9 @@ def monte_carlo_cases(rng: np.random.Generator) -> Iterator[Case]:
         (5, 4, 3, 0, ""),
         (2, 1, 6, 0, "a batch of one"),
         (4, 4, 4, 0, "equal sizes, where the wrong axis still runs"),
-        (6, 3, 5, np.array([[1000], [0], [-1000]]), "rows of scores far from zero"),
+        (6, 3, 5, 1000, "rows of scores far from zero"),
     ]:
-        scores = 2 * rng.standard_normal((samples + 1, N, C)) + offset
+        scores = 2 * rng.standard_normal((samples + 1, N, C)) + offset * np.linspace(1, -1, N)[:, np.newaxis]
         yield Case({"scores": scores, "num_samples": samples}, note)
 
 

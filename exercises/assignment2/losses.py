@@ -20,7 +20,10 @@ def scores_and_labels(rng: np.random.Generator, N: int, C: int) -> dict[str, np.
 
     def is_telling(x: np.ndarray) -> bool:
         m = margins(x)
-        return bool(np.abs(m).min() > 0.01 and m.min() < 0 and m.max() > 1 and np.any((m > 0) & (m < 1)))
+        mixed = m.min() < 0 and m.max() > 1 and np.any((m > 0) & (m < 1))
+        # Some add 1e-8 to the probability inside the log. That must not pass or fail by the luck of the draw.
+        likely = np.exp(x[np.arange(N), y]) / np.exp(x).sum(axis=1) > 0.02
+        return bool(mixed and np.abs(m).min() > 0.01 and likely.all())
 
     return {"x": redraw(lambda: 1.5 * rng.standard_normal((N, C)), is_telling), "y": y}
 

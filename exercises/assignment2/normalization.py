@@ -56,7 +56,7 @@ def with_upstream(rng: np.random.Generator, cases: Iterator[Case]) -> Iterator[C
 
 def batchnorm_backward_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from with_upstream(rng, varied(rng, "bn_param", {"mode": "train"}))
-    silent = batch(rng, 4, 3) | {"bn_param": {"mode": "train"} | running(rng, 3)}
+    silent: dict[str, Any] = batch(rng, 4, 3) | {"bn_param": {"mode": "train"} | running(rng, 3)}
     silent["gamma"][1] = 0
     yield Case(silent | normal(rng, dout=(4, 3)), "a gamma of zero")
 
@@ -102,7 +102,8 @@ def no_gamma(edits: dict[str, str]) -> Mistake:
 
 
 def gradients(target: str, points: float, mistakes: tuple[Mistake, ...], **relations: Any) -> Exercise:
-    relations = {"cases": batchnorm_backward_cases, "cache_from": "batchnorm_forward"} | relations
+    relations.setdefault("cases", batchnorm_backward_cases)
+    relations.setdefault("cache_from", "batchnorm_forward")
     driver = backward("dx", "dgamma", "dbeta")
     return Exercise(
         target, points, driver=driver, mistakes=mistakes, loose_axes=("dgamma", "dbeta"), **relations
@@ -144,6 +145,12 @@ EXERCISES = [
                     'bn_param["running_mean"] =': "running_mean =",
                     'bn_param["running_var"] =': "running_var =",
                 },
+            ),
+            Mistake(
+                "running variance not stored",
+                "running_mean is stored back in bn_param, but running_var never changes. Test mode needs "
+                "both.",
+                {'bn_param["running_var"] =': "running_var ="},
             ),
             Mistake(
                 "batch statistics at test time",

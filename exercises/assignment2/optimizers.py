@@ -192,6 +192,11 @@ EXERCISES = [
                 {"beta1**t": "beta1 ** (t - 1)", "beta2**t": "beta2 ** (t - 1)"},
             ),
             Mistake(
+                "count never raised",
+                "t never grows. It counts this step too, and with t = 0 the correction divides by zero.",
+                {'config["t"] + 1': 'config["t"]'},
+            ),
+            Mistake(
                 "count not stored",
                 "The count of steps never advances in config, so every step is corrected as if it were the "
                 "first.",

@@ -96,7 +96,7 @@ def test_thinned_networks_differ_and_average_to_the_whole_one():
     X = np.random.randn(4, 5)
     whole = net.loss(X)
     samples = np.array([monte_carlo.thinned(net).loss(X) for _ in range(1000)])
-    assert len(np.unique(samples[:, 0, 0])) > 500
+    assert len(np.unique(samples, axis=0)) > 900
     standard_errors = samples.std(axis=0) / np.sqrt(len(samples))
     assert np.all(np.abs(samples.mean(axis=0) - whole) < 4 * standard_errors)
     np.testing.assert_array_equal(net.loss(X), whole)
