@@ -2,7 +2,7 @@
 
 from autograder.checker.commands import run, student_app
 
-from . import collect, course, export, grade
+from . import collect, course, export, feedback, grade, gradescope, report
 
 app = student_app("Release, check and grade the assignments. Course commands run in the course folder.")
 app.command()(course.init)
@@ -10,6 +10,9 @@ app.command()(course.release)
 app.command()(collect.collect)
 app.command()(grade.grade)
 app.command()(export.export)
+app.command()(feedback.feedback)
+app.command()(report.report)
+app.command()(gradescope.gradescope)
 app.command()(course.start)
 app.command()(course.demo)
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 class Format(StrEnum):
     json = "json"
     csv = "csv"
+    canvas = "canvas"
+    moodle = "moodle"
+    blackboard = "blackboard"
 
 
 def export(
@@ -27,17 +30,38 @@ def export(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="[default: standard output]"),
     ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The LMS's own sheet, to fill in. Optional for Canvas."),
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The assignment's title in Canvas or Blackboard.")
+    ] = None,
+    scale: Annotated[bool, typer.Option("--scale", help="Scale scores to the sheet's maximum.")] = False,
 ) -> None:
     """Write the final scores, with marks from formgrader and late penalties, and name what is unfinished."""
     from autograder.course import Course
     from autograder.grading.export import to_csv, to_json
     from autograder.grading.final import class_warnings, final_grades
+    from autograder.returning.filling import fill
 
+    plain = format in (Format.json, Format.csv)
+    if plain and (sheet or column or scale):
+        raise UserError("--sheet, --column and --scale need --format canvas, moodle or blackboard.")
+    if sheet and output and output.exists() and sheet.exists() and output.samefile(sheet):
+        raise UserError(
+            f"That would overwrite {sheet}, your record of the LMS's grades. Choose another name."
+        )
     course = Course.find()
     grades = final_grades(course, assignment)
     if not any(grade.graded for grade in grades):
         raise UserError(f"Nothing has been graded for {assignment}. Run `cs231n grade {assignment}` first.")
-    deliver((to_json if format is Format.json else to_csv)(grades).encode(), output)
+    if plain:
+        deliver((to_json if format is Format.json else to_csv)(grades).encode(), output)
+    else:
+        filled = fill(course.root, grades, format.value, sheet, column, scale)
+        deliver(filled.text.encode(), output)
+        print(*map(printable, filled.remarks), sep="\n", file=sys.stderr)
     name_unfinished(grades)
     for warning in class_warnings(course, assignment, [grade.student for grade in grades]):
         print(printable(warning), file=sys.stderr)
