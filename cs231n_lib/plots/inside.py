@@ -40,7 +40,8 @@ def show_saliency(X: np.ndarray, y: np.ndarray, maps: Mapping[str, np.ndarray], 
     for row, (title, saliencies) in zip(axes[1:], maps.items(), strict=True):
         for ax, saliency in zip(row, saliencies, strict=True):
             # A few pixels are far above the rest, and would leave the map nearly black.
-            _draw(ax, saliency, title, cmap="inferno", vmin=0, vmax=np.quantile(saliency, 0.995))
+            low, high = np.quantile(saliency, [0.05, 0.995])
+            _draw(ax, saliency, title, cmap="inferno", vmin=low, vmax=high)
     plt.show()
 
 
@@ -64,7 +65,7 @@ def show_fooling(X: np.ndarray, X_fooling: np.ndarray, model: Network) -> None:
 
 def show_transfer(per_class: Sequence[int], accuracies: Mapping[str, Sequence[float]]) -> None:
     """Plot each method's validation accuracy against the number of training examples of each class."""
-    _, ax = plt.subplots(figsize=(5.5, 3.4), dpi=80, layout="constrained")
+    figure, ax = plt.subplots(figsize=(6, 3.6), dpi=80, layout="constrained")
     for label, values in accuracies.items():
         ax.plot(per_class, values, "o-", label=label)
     ax.axhline(0.1, color="grey", linestyle=":", label="guessing")
@@ -73,5 +74,5 @@ def show_transfer(per_class: Sequence[int], accuracies: Mapping[str, Sequence[fl
     )
     ax.set_xticks(per_class, [str(count) for count in per_class])
     ax.minorticks_off()
-    ax.legend(fontsize=9)
+    figure.legend(loc="outside upper center", ncols=3, fontsize=8)
     plt.show()

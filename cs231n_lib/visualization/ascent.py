@@ -1,93 +1,82 @@
 """The loops that turn your single steps in `dreams.py` into pictures.
 
-Left alone, gradient ascent finds fine noise that excites the network and shows us nothing. Three habits
-favour shapes over noise: start small and enlarge, shift the image before each step, and blur it now and then.
+Left alone, gradient ascent finds fine noise that excites the network and shows us nothing. So the image is
+shifted a little before each step, which spoils any pattern that works in one exact place only.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image
 
 from cs231n_lib import visualization
 from cs231n_lib.pretrained.network import Network
-
-Step = Callable[[np.ndarray, float], np.ndarray]  # (image, length of the step) -> image
+from cs231n_lib.visualization.smoothing import smooth
 
 
 def create_class_visualization(
     target_y: int,
     model: Network,
     *,
-    steps: int = 150,
+    steps: int = 120,
     pace: float = 0.12,
-    l2_reg: float = 2e-4,
-    smoothing: bool = True,
+    l2_reg: float = 1e-4,
+    smoothing: float = 2.0,
     seed: int = 0,
 ) -> np.ndarray:
     """Grow an image of a class from faint noise, and return it as uint8 (H, W, 3).
 
-    `pace` is how far a typical pixel moves in a step. `smoothing=False` drops the habits and the penalty.
+    `pace` is how far a typical pixel moves in the first step; later steps are shorter. `smoothing` is the
+    strength with which each step is smoothed, or 0 for not at all.
     """
     rng = np.random.default_rng(seed)
-    sides = _sides(model.size, (0.4, 0.55, 0.75) if smoothing else (0.75,))
-    img = rng.normal(0, 0.05, (1, 3, sides[0], sides[0])).astype(np.float32)
+    side = min(model.size, 160)
 
-    def step(img: np.ndarray, length: float) -> np.ndarray:
-        return visualization.class_visualization_update_step(img, model, target_y, l2_reg * smoothing, length)
+    def step(img: np.ndarray) -> np.ndarray:
+        return visualization.class_visualization_update_step(img, model, target_y, l2_reg, 1.0)
 
-    for side in sides:
-        img = resize(img, side, side)
-        img = _climb(img, step, model, steps // len(sides), pace, 0.35 * smoothing, rng)
+    img = rng.normal(0, 0.05, (1, 3, side, side)).astype(np.float32)
+    for distance in np.linspace(pace, pace / 10, steps, dtype=np.float32):
+        img = model.clip(img + distance * _direction(img, step, smoothing, rng))
     return model.deprocess(img)[0]
 
 
 def deepdream(
-    X: np.ndarray, layer: str, model: Network, *, steps: int = 30, pace: float = 0.08, seed: int = 0
+    X: np.ndarray, layer: str, model: Network, *, steps: int = 12, pace: float = 0.07, seed: int = 0
 ) -> np.ndarray:
-    """Exaggerate what a layer sees in one preprocessed image (1, 3, H, W). Returns uint8 (H, W, 3)."""
+    """Exaggerate what a layer sees in one preprocessed image (1, 3, H, W). Returns uint8 (H, W, 3).
+
+    It takes `steps` steps at each of three sizes, from small to full, so that patterns of several sizes grow.
+    """
     rng = np.random.default_rng(seed)
 
-    def step(img: np.ndarray, length: float) -> np.ndarray:
-        return visualization.deepdream_step(img, layer, model, length)
+    def step(img: np.ndarray) -> np.ndarray:
+        return visualization.deepdream_step(img, layer, model, 1.0)
 
-    shares = (0.5, 0.7, 1.0)
     added = np.zeros_like(X)
-    for height, width in zip(_sides(X.shape[2], shares), _sides(X.shape[3], shares), strict=True):
+    for share in (0.5, 0.7, 1.0):
         # Only the dream is enlarged. The photo is resized afresh each time, and so stays sharp.
-        photo = resize(X, height, width)
-        start = photo + resize(added, height, width)
-        added = _climb(start, step, model, steps // len(shares), pace, 0, rng) - photo
-    return model.deprocess(X + added)[0]
+        size = (round(share * X.shape[2]), round(share * X.shape[3]))
+        photo = _resize(X, *size)
+        img = photo + _resize(added, *size)
+        for _ in range(steps):
+            img = model.clip(img + pace * _direction(img, step, 0.5, rng))
+        added = img - photo
+    return model.deprocess(img)[0]
 
 
-def _sides(full: int, shares: Sequence[float]) -> list[int]:
-    """The image's side at each stage. Under 32 pixels, the deep layers would have nothing left to work on."""
-    return [max(round(full * share), min(full, 32)) for share in shares]
-
-
-def _climb(
-    img: np.ndarray,
-    step: Step,
-    model: Network,
-    steps: int,
-    pace: float,
-    blur: float,
-    rng: np.random.Generator,
+def _direction(
+    img: np.ndarray, step: Callable[[np.ndarray], np.ndarray], smoothing: float, rng: np.random.Generator
 ) -> np.ndarray:
-    reach = img.shape[2] // 16
-    for _ in range(steps):
-        shift = rng.integers(-reach, reach + 1, 2)
-        moved = step(np.roll(img, shift, (2, 3)), pace * img.size**0.5)
-        img = model.clip(np.roll(moved, -shift, (2, 3)))
-        for axis in (2, 3):
-            img = (1 - blur) * img + blur / 2 * (np.roll(img, 1, axis) + np.roll(img, -1, axis))
-    return img
+    """Return what a step does to a shifted copy of the image: shifted back, smoothed, of typical size 1."""
+    reach = img.shape[2] // 10
+    shift = rng.integers(-reach, reach + 1, 2)
+    change = smooth(np.roll(step(np.roll(img, shift, (2, 3))), -shift, (2, 3)) - img, smoothing)
+    return change / change.std()
 
 
-def resize(img: np.ndarray, height: int, width: int) -> np.ndarray:
-    """Resize one preprocessed image (1, 3, H, W)."""
+def _resize(img: np.ndarray, height: int, width: int) -> np.ndarray:
     planes = [Image.fromarray(plane.astype(np.float32)) for plane in img[0]]
-    return np.array(
-        [[np.asarray(plane.resize((width, height), Image.Resampling.BICUBIC)) for plane in planes]]
-    )
+    return np.stack(
+        [np.asarray(plane.resize((width, height), Image.Resampling.BICUBIC)) for plane in planes]
+    )[None]

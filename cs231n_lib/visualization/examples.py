@@ -5,6 +5,8 @@ import numpy as np
 from cs231n_lib.coco_utils import load_split
 from cs231n_lib.pretrained.network import Network
 
+ANIMALS = 398  # ImageNet's classes begin with this many animals; the ten shapes all count too
+
 
 def clear_examples(model: Network, count: int) -> list[np.ndarray]:
     """Return the validation photos that the model is surest of, no two of one class, as uint8 images."""
@@ -14,7 +16,9 @@ def clear_examples(model: Network, count: int) -> list[np.ndarray]:
     surest: dict[int, int] = {}
     for index in np.argsort(runner_up - best):
         surest.setdefault(scores[index].argmax(), index)
-    return [np.array(val.photos[index]) for index in list(surest.values())[:count]]
+    # An animal has a clear outline, whereas a class such as "puck" is recognised by the whole rink.
+    animals = [index for label, index in surest.items() if label < ANIMALS]
+    return [np.array(val.photos[index]) for index in animals[:count]]
 
 
 def few_of_each(y: np.ndarray, per_class: int) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cs231n_lib import optim, visualization
 from cs231n_lib.pretrained.network import Network
+from cs231n_lib.visualization.smoothing import smooth
 
 
 def restyle(
@@ -15,8 +16,8 @@ def restyle(
     model: Network,
     layers: Sequence[str] = ("stem", "layer1", "layer2"),
     *,
-    steps: int = 60,
-    learning_rate: float = 0.15,
+    steps: int = 100,
+    learning_rate: float = 0.6,
 ) -> np.ndarray:
     """Start from X and descend on the style loss of these layers. Returns uint8 (H, W, 3).
 
@@ -24,11 +25,12 @@ def restyle(
     """
     targets = {name: visualization.gram_matrix(model.forward(style, end=name)[0]) for name in layers}
     config: dict[str, Any] = {"learning_rate": learning_rate}
-    X = X.copy()
+    # Adam works on a change that is smoothed before it is added, or the broad areas would barely move.
+    change = np.zeros_like(X)
     for _ in range(steps):
-        X, config = optim.adam(X, total_style_loss(X, targets, model)[1], config)
-        X = model.clip(X)
-    return model.deprocess(X)[0]
+        _, dX = total_style_loss(X + smooth(change, 1), targets, model)
+        change, config = optim.adam(change, smooth(dX, 1), config)
+    return model.deprocess(X + smooth(change, 1))[0]
 
 
 def total_style_loss(

@@ -241,6 +241,7 @@ EXERCISES = [
         harness.dream_step,
         mistakes=(
             *step_mistakes("img + learning_rate"),
+            Mistake("divided by the mean size", OTHER_NORM, {"np.linalg.norm(g)": "np.abs(g).mean()"}),
             Mistake(
                 "sum of the outputs",
                 "This raises the plain sum of the layer's outputs, so all are pushed alike. With squares, "

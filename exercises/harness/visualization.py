@@ -24,7 +24,7 @@ class TinyNetwork:
                 raise ValueError(f"The network in this check has no layer {name!r}.")
         if np.ndim(X) != 4:
             raise ValueError(f"Images must have shape (N, 3, H, W), not {np.shape(X)}.")
-        slopes = {}
+        slopes: dict[str, np.ndarray | None] = {}
         for name in names[names.index(start or names[0]) : names.index(end or names[-1]) + 1]:
             if name == "scores":
                 X, slopes[name] = np.einsum("nchw,kchw->nk", X, self.layers[name]), None

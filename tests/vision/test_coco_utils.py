@@ -59,6 +59,7 @@ def test_a_scene_saved_as_a_photo_gets_the_same_features(data, tmp_path):
 
 def test_tokenize_keeps_words_whole():
     assert tokenize('A man\'s "T-shirt" , in Zürich .\n') == ["a", "man's", "t-shirt", "in", "zürich"]
+    assert tokenize("काला कुत्ता।") == ["काला", "कुत्ता"]
 
 
 def test_a_large_set_drops_words_used_under_five_times():

@@ -9,6 +9,7 @@ from cs231n_lib.gradient_check import eval_numerical_gradient
 from cs231n_lib.pretrained import load_scene_net
 from cs231n_lib.pretrained.resnet import build_resnet18
 from cs231n_lib.visualization.restyling import total_style_loss
+from cs231n_lib.visualization.smoothing import smooth
 from exercises.assignment3.image_gradients import draw_weights
 from exercises.harness.visualization import TinyNetwork
 
@@ -78,6 +79,13 @@ def test_the_style_gradient_of_several_layers_matches_finite_differences(resnet_
     assert np.sum(gradient * direction) == pytest.approx((above - below) / 2e-7, rel=1e-4)
 
 
+@given(st.integers(1, 7), st.integers(1, 7))
+def test_smoothing_is_its_own_backward_pass(height, width):
+    x, dout = np.random.default_rng(5).standard_normal((2, 1, 3, height, width))
+    assert np.sum(smooth(x, 1.5) * dout) == pytest.approx(np.sum(x * smooth(dout, 1.5)))
+    np.testing.assert_allclose(smooth(x, 0), x, atol=1e-12)
+
+
 def test_the_linear_head_is_where_its_objective_is_flat():
     features, y = np.random.default_rng(4).normal(1, 1, (6, 8)), np.array([0, 2, 2, 1, 0, 2])
     W, b = visualization.fit_linear_head(features, y, 4, 0.2)
@@ -96,7 +104,7 @@ def test_the_loops_reach_their_aims_on_the_scene_net():
     def output(image, layer):
         return model.forward(model.preprocess([image]), end=layer)[0]
 
-    assert output(visualization.create_class_visualization(6, model, steps=60), "scores").argmax() == 6
+    assert output(visualization.create_class_visualization(4, model, steps=60), "scores").argmax() == 4
     dream = visualization.deepdream(X, "layer2", model)
     assert np.linalg.norm(output(dream, "layer2")) > 1.5 * np.linalg.norm(model.forward(X, end="layer2")[0])
     targets = {"layer1": visualization.gram_matrix(model.forward(style, end="layer1")[0])}

@@ -9,11 +9,12 @@ import numpy as np
 
 SPECIAL = ("<NULL>", "<START>", "<END>", "<UNK>")
 MAX_WORDS = 20
+LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0eff]"  # \w lacks accents and the vowels of Indic scripts
 
 
 def tokenize(text: str) -> list[str]:
     """Return a caption's words in lower case. Punctuation goes, except inside a word, as in "t-shirt"."""
-    return re.findall(r"\w+(?:['’-]\w+)*", unicodedata.normalize("NFC", text).lower())
+    return re.findall(rf"{LETTER}+(?:['’-]{LETTER}+)*", unicodedata.normalize("NFC", text).lower())
 
 
 def common_words(captions: Sequence[list[str]]) -> list[str]:
