@@ -24,8 +24,11 @@ def torch_features(tensors: Mapping[str, torch.Tensor], x: torch.Tensor) -> torc
 
     def conv(x: torch.Tensor, name: str, norm: str, stride: int = 1) -> torch.Tensor:
         w = tensors[f"{name}.weight"]
-        stored = [tensors[f"{norm}.{key}"] for key in ("running_mean", "running_var", "weight", "bias")]
-        return functional.batch_norm(functional.conv2d(x, w, stride=stride, padding=w.shape[2] // 2), *stored)
+        mean, var, gamma, beta = (
+            tensors[f"{norm}.{key}"] for key in ("running_mean", "running_var", "weight", "bias")
+        )
+        out = functional.conv2d(x, w, stride=stride, padding=w.shape[2] // 2)
+        return functional.batch_norm(out, mean, var, gamma, beta)
 
     x = functional.max_pool2d(conv(x, "conv1", "bn1", 2).relu(), 3, 2, 1)
     for name in (f"layer{layer}.{block}" for layer in range(1, 5) for block in range(2)):
