@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from .errors import UserError
-from .job import LIBRARY
+from .job import LIBRARY, Sources
 
 FORMAT = 1
 NAME = "manifest.json"
@@ -33,6 +33,11 @@ class Manifest:
         """Paths within the library."""
         paths = [path for path, entry in self.files.items() if entry.role == role]
         return frozenset(path.removeprefix(f"{LIBRARY}/") for path in paths if path.startswith(f"{LIBRARY}/"))
+
+    def altered(self, sources: Sources) -> list[str]:
+        """The given modules that are missing from these, or are not as released."""
+        modules = sorted(path for path in self.library("given") if path.endswith(".py"))
+        return [p for p in modules if checksum(sources.get(p, b"")) != self.files[f"{LIBRARY}/{p}"].sha256]
 
     @property
     def notebooks(self) -> list[str]:

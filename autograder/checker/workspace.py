@@ -90,11 +90,8 @@ class Workspace:
         engine.check([spec.id for spec in specs if not spec.model])
         changed = [
             f"{LIBRARY}/{path} is given code, and yours differs. Grading uses the original."
-            for path in sorted(engine.listing.given)
-            if self.manifest
-            and manifest.checksum(engine.listing.sources.get(path, b""))
-            != self.manifest.files[f"{LIBRARY}/{path}"].sha256
-        ][:3]
+            for path in (self.manifest.altered(engine.listing.sources)[:3] if self.manifest else [])
+        ]
         outcomes = [self.check_one(engine, spec) for spec in specs]
         return [replace(c, result=replace(c.result, warnings=c.result.warnings + changed)) for c in outcomes]
 

@@ -52,7 +52,7 @@ def make_course(root):
     roles = {
         path: Entry("editable" if path in STARTER else "given", A, checksum(files[path])) for path in files
     }
-    files["manifest.json"] = Manifest(A, "shapes", "", roles, []).encode()
+    files["manifest.json"] = Manifest(A, "shapes", "", roles, [], []).encode()
     write(root, under(f"release/{A}", files) | {f"source/{A}/1_knn.ipynb": b""})
     return Course(write(root, {"course.toml": default_text("shapes").encode()}))
 

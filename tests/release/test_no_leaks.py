@@ -70,7 +70,7 @@ def test_a_release_holds_no_solution_and_its_starter_earns_nothing(released, ass
     assert leaks(course, course.release_dir(assignment)) == {}
     assert max(entry.owner for entry in course.manifest(assignment).files.values()) == assignment
     results = check(shutil.copytree(course.release_dir(assignment), tmp_path / "starter"))
-    assert {(result["status"], result["score"]) for result in results.values()} == {("not_attempted", 0)}
+    assert {(r["status"], r["score"], *r["warnings"]) for r in results.values()} == {("not_attempted", 0)}
 
 
 def test_the_search_finds_a_leak(released, solved):
