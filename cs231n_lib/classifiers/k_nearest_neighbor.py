@@ -67,6 +67,7 @@ class KNearestNeighbor:
 
         Build no array of shape (num_test, num_train, D): for 500 and 5,000 images it would take 61 GB.
         A test point may equal a training point. Their distance must then be zero or tiny, never NaN.
+        Whatever you do about that must leave the other distances as they are.
         """
         ### BEGIN SOLUTION
         test_norms = np.sum(X**2, axis=1, keepdims=True)

@@ -17,11 +17,17 @@ def points(rng: np.random.Generator, num_test: int, num_train: int, D: int) -> V
     return normal(rng, X=(num_test, D), X_train=(num_train, D))
 
 
+def gaps(on_a_line: Values) -> np.ndarray:
+    return np.abs(on_a_line["X"] - on_a_line["X_train"].T)
+
+
 def distance_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(points(rng, 3, 5, 7))
     yield Case(points(rng, 6, 4, 2), "more test points than training points")
     yield Case(points(rng, 1, 3, 4), "one test point")
-    close = {name: array / 100 for name, array in points(rng, 2, 6, 1).items()}
+    # Distances in a fixed range, so that a constant added under the root fails for every seed or for none.
+    apart = redraw(lambda: points(rng, 2, 6, 1), lambda v: gaps(v).min() > 0.4 and 2 < gaps(v).max() < 4)
+    close = {name: array / 100 for name, array in apart.items()}
     yield Case(close, "points of one coordinate, close together")
 
 
@@ -140,6 +146,12 @@ EXERCISES = [
                 "For two equal points, large terms should cancel exactly, but rounding can leave a tiny "
                 "negative number, whose root is NaN. No squared distance is truly below zero.",
                 {"np.maximum(squared, 0)": "squared"},
+            ),
+            Mistake(
+                "constant under the root",
+                "A small constant under the root moves every distance, and short ones noticeably. Change "
+                "only the squares that came out negative.",
+                {"np.maximum(squared, 0)": "squared + 1e-8"},
             ),
             Mistake(
                 "cross term added",

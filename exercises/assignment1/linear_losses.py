@@ -14,6 +14,15 @@ Draw = Callable[[np.random.Generator, list[int], int, int, float], Values]
 TRAILING = 725
 
 
+def unsurprising(scores: np.ndarray, y: np.ndarray) -> bool | np.bool_:
+    """Whether the true classes are likely enough that log(p + 1e-8) is within tolerance of log(p).
+
+    Otherwise that common guard would pass for some seeds and fail for others.
+    """
+    losses = np.logaddexp.reduce(scores, axis=1) - scores[np.arange(len(y)), y]
+    return np.mean(np.exp(losses)) < 50 * np.mean(losses)
+
+
 def loss_cases(rng: np.random.Generator, draw: Draw) -> Iterator[Case]:
     yield Case(draw(rng, [0, 1, 2, 3, 3], 6, 4, 0.0), "no regularisation")
     yield Case(draw(rng, [0, 1, 1, 2, 2, 2, 0], 5, 3, 0.3))

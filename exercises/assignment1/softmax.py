@@ -12,31 +12,33 @@ from exercises.assignment1.linear_losses import (
     cost_cases,
     loss_cases,
     regularisation_mistakes,
+    unsurprising,
 )
+from exercises.draw import redraw
 from exercises.harness.calls import returns
 
 NOTEBOOK = "3_softmax"
 
 
 def draw(rng: np.random.Generator, labels: list[int], D: int, C: int, reg: float) -> Values:
-    W = rng.standard_normal((D, C)) / np.sqrt(D)
-    return {"W": W, "X": rng.standard_normal((len(labels), D)), "y": rng.permutation(labels), "reg": reg}
+    def attempt() -> Values:
+        W = rng.standard_normal((D, C)) / np.sqrt(D)
+        return {"W": W, "X": rng.standard_normal((len(labels), D)), "y": rng.permutation(labels), "reg": reg}
+
+    return redraw(attempt, lambda drawn: unsurprising(drawn["X"] @ drawn["W"], drawn["y"]))
 
 
-def offset(rng: np.random.Generator, offsets: list[int]) -> Values:
-    """Add offsets[i] to all of example i's scores, by way of a feature that every class weighs equally."""
-    inputs = draw(rng, [0, 1, 2, 2], 5, 3, 0.0)
-    inputs["X"][:, -1], inputs["W"][-1] = np.divide(offsets, 1000), 1000
-    return inputs
+def offset(rng: np.random.Generator, by_example: list[int], by_class: list[int]) -> Values:
+    """Add by_example[i] * by_class[j] to example i's score for class j, by way of one more feature."""
+    inputs = draw(rng, [0, 0, 1, 1], 4, 3, 0.0)
+    return inputs | {"W": np.vstack([inputs["W"], by_class]), "X": np.column_stack([inputs["X"], by_example])}
 
 
 def naive_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from loss_cases(rng, draw)
-    yield Case(offset(rng, [1000] * 4), "every score near 1000")
-    yield Case(offset(rng, [1000, -1000, 0, 1000]), "some examples' scores near 1000, others' far below")
-    trailing = offset(rng, [1000] * 4) | {"y": rng.permutation([0, 0, 1, 1])}
-    trailing["W"][-1] = 0, 0, -TRAILING
-    yield Case(trailing, "a wrong class far behind the rest")
+    yield Case(offset(rng, [1] * 4, [1000] * 3), "every score near 1000")
+    yield Case(offset(rng, [1, -1, 0, 1], [1000] * 3), "some examples' scores near 1000, others' far below")
+    yield Case(offset(rng, [1] * 4, [0, 0, -TRAILING]), "a wrong class far behind the rest")
 
 
 def vectorized_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:

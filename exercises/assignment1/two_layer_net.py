@@ -1,11 +1,11 @@
 """The two-layer network: its loss, its training and its predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, ModelExercise, NoLoops, Values
-from exercises.assignment1.linear_losses import TRAILING, by_division
+from exercises.assignment1.linear_losses import TRAILING, by_division, unsurprising
 from exercises.assignment1.sgd_mistakes import PRINTING, sgd_mistakes
 from exercises.draw import normal, redraw
 from exercises.harness.classifiers import net_loss, net_loss_alone, net_predictions, net_scores
@@ -14,6 +14,11 @@ from exercises.harness.sgd_watch import net_training
 
 NOTEBOOK = "5_two_layer_net"
 CLASS = "classifiers.neural_net:TwoLayerNet"
+Alter = Callable[[Values], Values]
+
+
+def scores_of(net: Values) -> np.ndarray:
+    return np.maximum(0, net["X"] @ net["W1"] + net["b1"]) @ net["W2"] + net["b2"]
 
 
 def network(rng: np.random.Generator, N: int, D: int, H: int, C: int) -> Values:
@@ -25,15 +30,36 @@ def network(rng: np.random.Generator, N: int, D: int, H: int, C: int) -> Values:
 
     def telling(drawn: Values) -> bool | np.bool_:
         before = drawn["X"] @ drawn["W1"] + drawn["b1"]
-        scores = np.maximum(0, before) @ drawn["W2"] + drawn["b2"]
+        scores = scores_of(drawn)
         return np.min(np.abs(before)) > 1e-3 and 0.3 < np.mean(before > 0) < 0.7 and np.min(scores) < 0
 
     return redraw(attempt, telling)
 
 
+def all_on(net: Values) -> Values:
+    """Switch every unit on, so that a NaN spreads in the same way however the ReLU's gradient is written."""
+    return net | {"b1": net["b1"] + 8, "W2": net["W2"] / 8}
+
+
+def shift(net: Values) -> Values:
+    """Make hidden unit 0 copy feature 0, and add 100 times that to every class."""
+    net = all_on(net)
+    net["X"][:, 0] = np.resize([10, 0.01], len(net["X"]))
+    net["W1"][0] = net["W1"][:, 0] = net["b1"][0] = 0
+    net["W1"][0, 0], net["W2"][0] = 1, 100
+    return net
+
+
+def trail(net: Values) -> Values:
+    return all_on(net) | {"b2": net["b2"] + [1000, 1000, 1000 - TRAILING]}
+
+
 def loss_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
-    def labelled(y: list[int], D: int, H: int, C: int, reg: float) -> Values:
-        return network(rng, len(y), D, H, C) | {"y": rng.permutation(y), "reg": reg}
+    def labelled(y: list[int], D: int, H: int, C: int, reg: float, alter: Alter = dict) -> Values:
+        def attempt() -> Values:
+            return alter(network(rng, len(y), D, H, C)) | {"y": rng.permutation(y), "reg": reg}
+
+        return redraw(attempt, lambda drawn: unsurprising(scores_of(drawn), drawn["y"]))
 
     yield Case(network(rng, 5, 4, 7, 3), "the scores, with no labels", driver=net_scores)
     yield Case(network(rng, 1, 3, 6, 4), "the scores of one example", driver=net_scores)
@@ -43,17 +69,8 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     yield Case(labelled([1, 1, 3], 2, 8, 6, 1.7), "classes that no example has")
     yield Case(labelled([2], 3, 6, 4, 0.0), "one example")
 
-    # Hidden unit 0 copies feature 0, and adds 100 times that to every class. All the units are on, so that a
-    # NaN spreads in the same way however the ReLU's gradient is written.
-    shifted = labelled([0, 1, 2, 2], 5, 6, 3, 0.0)
-    shifted["X"][:, 0], shifted["W1"][0], shifted["W1"][:, 0] = [10, 0.01, 10, 0.01], 0, np.eye(5)[0]
-    shifted["b1"][:], shifted["W2"][0] = [0, 8, 8, 8, 8, 8], 100
-    yield Case(shifted, "some examples' scores near 1000, others' near 0")
-    trailing = labelled([0, 1, 1], 4, 5, 3, 0.0)
-    trailing["b1"] += 8
-    trailing["W2"] /= 8
-    trailing["b2"] += [1000, 1000, 1000 - TRAILING]
-    yield Case(trailing, "scores near 1000, with a wrong class far behind")
+    yield Case(labelled([0, 1, 2, 2], 5, 6, 3, 0.0, shift), "some examples' scores near 1000, others' near 0")
+    yield Case(labelled([0, 1, 1], 4, 5, 3, 0.0, trail), "scores near 1000, with a wrong class far behind")
     small, large = labelled([0, 1, 2], 4, 6, 5, 0.1), labelled(list(range(16)), 18, 19, 17, 0.1)
     yield NoLoops(small, large, "the examples, the units or the classes")
 
@@ -79,7 +96,7 @@ def prediction_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
             return drawn | {"b2": 2 * drawn["b2"] + offset}
 
         def varied(v: Values) -> bool:
-            best = np.argmax(np.maximum(0, v["X"] @ v["W1"] + v["b1"]) @ v["W2"] + v["b2"], axis=1)
+            best = np.argmax(scores_of(v), axis=1)
             return len(set(best) - {0}) >= min(N, 3)
 
         return redraw(attempt, varied)

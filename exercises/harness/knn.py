@@ -28,7 +28,7 @@ def free_of_nan(
     inputs: dict[str, Any], outputs: dict[str, Any], expected: dict[str, Any]
 ) -> Iterator[Finding]:
     # The root magnifies the rounding error of a square that should be zero, hence the wider tolerance.
-    if finding := compare_values("dists", outputs["dists"], expected["dists"], 1e-5):
+    if finding := compare_values("dists", outputs["dists"], expected["dists"], 1e-4):
         yield finding
     elif outputs["has_nan"]:
         yield Finding("has_nan", "nan", "dists is NaN for some pairs of equal points")

@@ -18,7 +18,12 @@ SHUFFLED_EPOCHS = """start = step * batch_size % len(X)
     order = order if start else np.random.permutation(len(X))
     batch = order[start : start + batch_size]"""
 
+GUARDED_LOG = {"log_probs[rows, y])": "np.log(np.exp(log_probs[rows, y]) + 1e-8))"}
+
 RIGHT = [
+    ("softmax_loss_vectorized", GUARDED_LOG),
+    ("neural_net.TwoLayerNet.loss", GUARDED_LOG),
+    ("KNearestNeighbor.compute_distances_no_loops", {"squared, 0)": "squared, 1e-8)"}),
     ("KNearestNeighbor.compute_distances_no_loops", {"np.maximum(squared, 0)": "np.abs(squared)"}),
     (
         "KNearestNeighbor.compute_distances_no_loops",
