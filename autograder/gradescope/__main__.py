@@ -20,7 +20,7 @@ from autograder.sandbox import probe
 from autograder.scoring import Scorer, Submission, read_submission
 
 SOURCE = Path(__file__).resolve().parents[2]
-SECONDS = float(os.environ.get("CS231N_SECONDS", 540))  # Gradescope stops at 600, and then gives zero
+SECONDS = 540  # Gradescope stops at 600, and then gives zero
 WHEN = {
     "after_due_date": "Results appear after the due date.",
     "after_published": "Results appear when grades are published.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
+from tqdm import tqdm
 
 from autograder.checker.job import LIBRARY
 from autograder.course import Course
@@ -51,7 +52,7 @@ def compare_class(
         return starter.own_lines({path: data for path, data in library.items() if path not in earlier})
 
     prints, unread = {}, []
-    for student in students:
+    for student in tqdm(students, desc="Reading code", unit=" submissions", delay=2, disable=None):
         try:
             prints[student] = starter.fingerprints(own_lines(student))
         except (OSError, ValueError):

@@ -73,18 +73,23 @@ class Sheet:
 def read_sheet(path: Path, lms: str, assignment: str, column: str | None) -> Sheet:
     headings, lines = _read(path, lms)
     keys = list(map(squash, headings))
+    last = keys.index("section") if lms == "canvas" else len(keys)
+    if {"student", "id"} & set(keys[last:]):
+        raise UserError(f"In {path}, Student and ID must come before Section. Download it again.")
     titles = _titles(lms, headings)
     target = keys.index("grade") if lms == "moodle" else _choose(titles, headings, column, assignment, path)
     notes, rows = [], []
     for line, cells in lines:
         if lms == "canvas" and squash(cells[0]) == "pointspossible":
             notes.append(cells)
-        elif (row := _row(lms, keys, line, cells, target, path)).name or row.number or row.logins:
+        elif (row := _row(lms, keys, line, cells, target, path)).number or row.logins:
             rows.append(row)
     if not rows:
         raise UserError(f"{path} has headings but no students.")
 
     if lms == "canvas":
+        if not notes:
+            raise UserError(f"{path} has no Points Possible row, which gives the maximum. Download it again.")
         maxima = [cells[target] for cells in notes]
     elif lms == "moodle":
         maxima = [row.cells[keys.index("maximumgrade")] for row in rows]
@@ -96,7 +101,6 @@ def read_sheet(path: Path, lms: str, assignment: str, column: str | None) -> She
     maximum = found.pop()
     for cells in notes:
         cells[target] = f"{maximum:.2f}"
-    last = keys.index("section") if lms == "canvas" else len(keys)
     kept = [k for k in range(len(keys)) if k == target or (k <= last and k not in titles)]
     return Sheet(lms, headings, kept, target, maximum, notes, rows)
 
@@ -174,7 +178,7 @@ def _row(lms: str, keys: list[str], line: int, cells: list[str], target: int, pa
         locked = "Moodle has locked the grade"
     name = " ".join(cell[key] for key in dialect.names if cell.get(key))
     number = re.sub(r"^participant\s*", "", number, flags=re.IGNORECASE)
-    return Row(line, cells, name, number, logins, cell.get("group", ""), locked)
+    return Row(line, cells, name, number * number.isdigit(), logins, cell.get("group", ""), locked)
 
 
 def _blackboard_maximum(heading: str, path: Path) -> list[str]:

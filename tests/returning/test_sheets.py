@@ -43,7 +43,7 @@ def refusal(room, lms, rows, *options):
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_unfinished_grading_is_named_and_never_a_score(rooms, lms, delimiter):
     room, given = start(rooms, lms)
-    rows, said = export(room, lms, [["Saved by hand"], [], *given, []], delimiter=delimiter)
+    rows, said = export(room, lms, [["Saved by hand"], [], *given, [], ["Total"]], delimiter=delimiter)
     assert scores(rows) == {"right": f"{room.code_points:g}", "blank": "0", "waiting": ""}
     assert "Left out (1):\n  waiting" in said and "is not marked" in said
 
@@ -62,6 +62,8 @@ def test_an_unclear_maximum_is_refused(rooms, maximum):
     room, given = start(rooms, "canvas")
     given[2][6] = maximum
     assert "maximum" in refusal(room, "canvas", given, "--scale")
+    assert "Points Possible" in refusal(room, "canvas", [given[0], *given[3:]])
+    assert "before Section" in refusal(room, "canvas", [row[::-1] for row in given])
 
 
 def test_what_the_lms_holds_is_not_erased(rooms):
