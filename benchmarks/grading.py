@@ -87,7 +87,8 @@ def measure(scratch: Path, assignment: str, options: argparse.Namespace) -> None
         print(f"{assignment}, {count} submissions of {notebooks} notebooks, {scores.pop():g} points each")
         megabytes = int(first.errors.split()[-1]) / 1024
         print(
-            f"  grade     {first.seconds:7.1f} s  {count / first.seconds:.1f} a second, coordinator {megabytes:.0f} MB"
+            f"  grade     {first.seconds:7.1f} s  {count / first.seconds:.1f} a second, "
+            f"coordinator {megabytes:.0f} MB"
         )
         print(f"  unchanged {again.seconds:7.1f} s\n  export    {export.seconds:7.1f} s", flush=True)
         if (few := min(options.peer_students, count)) > 1:

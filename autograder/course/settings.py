@@ -67,15 +67,15 @@ class _Table(BaseModel):
 class Limits(_Table):
     """What submitted code may use for one exercise."""
 
-    cpu_seconds: int = Field(10, ge=1, le=3600)
-    wall_seconds: int = Field(30, ge=1, le=36_000)
-    memory_mb: int = Field(1024, ge=64, le=1_000_000)
-    output_mb: int = Field(16, ge=1, le=1024)
+    cpu_seconds: int = Field(default=10, ge=1, le=3600)
+    wall_seconds: int = Field(default=30, ge=1, le=36_000)
+    memory_mb: int = Field(default=1024, ge=64, le=1_000_000)
+    output_mb: int = Field(default=16, ge=1, le=1024)
 
 
 class LatePolicy(_Table):
-    percent_per_day: float = Field(0, ge=0, le=100)
-    grace_minutes: int = Field(0, ge=0, le=1440)
+    percent_per_day: float = Field(default=0, ge=0, le=100)
+    grace_minutes: int = Field(default=0, ge=0, le=1440)
     max_days: Days | None = None
     free_days: Days = 0
     extra_days: Annotated[dict[str, Days], BeforeValidator(_dotted)] = {}

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.checker.errors import UserError
 
 MAX_ENTRIES = 20_000
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 LITTER = {"__pycache__", "__MACOSX", ".git", "site-packages", "node_modules"}
 
 Listing = dict[str, tuple[int, int, int]]  # relative path -> size, modification time, change time
@@ -76,7 +77,7 @@ def write(path: Path, data: bytes) -> None:
 
 def copy_receipts(submitted: Path, destination: Path) -> None:
     """Copy the two small files by which nbgrader and its exchange recognise a submission."""
-    for name in ("timestamp.txt", "submission_secret.txt"):
+    for name in RECEIPTS:
         source = submitted / name
         if source.is_file() and not source.is_symlink() and source.stat().st_size < 1000:
             write(destination / name, source.read_bytes())

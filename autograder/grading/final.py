@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from time import monotonic, sleep
 
 from autograder.checker.result import ExerciseResult, Result
 from autograder.course import Course
@@ -59,7 +60,12 @@ def everyone(ledger: Ledger) -> list[str]:
 
 
 def settle_all(ledger: Ledger, students: Sequence[str]) -> Iterator[Settled]:
+    rested = monotonic()
     for start in range(0, len(students), BATCH):
+        if monotonic() - rested > 2:
+            # SQLite has no queue: formgrader tries for the lock ten times a second, and gives up after five.
+            sleep(0.15)
+            rested = monotonic()
         with transaction(ledger.book.db):
             batch = [settle(ledger, student) for student in students[start : start + BATCH]]
         yield from batch

@@ -109,7 +109,7 @@ def _find_rows(db: sqlite3.Connection, outline: Outline) -> Book:
 
 def stored_time(time: datetime | None) -> str | None:
     """Return a time as SQLAlchemy keeps it for nbgrader."""
-    return time and time.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
+    return time.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds") if time else None
 
 
 def apply_policy(book: Book, due: datetime | None, checks: str | None = None) -> str | None:

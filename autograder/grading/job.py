@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.checker.errors import UserError
 from autograder.checker.result import ExerciseResult, Result
+from autograder.course import Course
 from autograder.grading import files
 from autograder.grading.lateness import read_timestamp
 from autograder.grading.notebooks.finding import Found, find_versions
@@ -15,7 +16,7 @@ from autograder.grading.notebooks.reading import valid_text
 from autograder.grading.notebooks.rebuild import rebuild
 from autograder.grading.outline import Outline
 from autograder.grading.record import Record
-from autograder.scoring import Kit, Submission, read_submission
+from autograder.scoring import Kit, Submission, prepare, read_submission
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,14 @@ class Plan:
 class Job:
     student: str
     previous: Record | None  # its scores stand if the code and the checks are the same
+
+
+def make_plan(course: Course, outline: Outline, sandbox: bool) -> Plan:
+    kit = prepare(course, outline.assignment)
+    # Optional exercises are scored out of one, so that the course can give them points later.
+    kit = replace(kit, points={name: points or 1.0 for name, points in kit.points.items()})
+    templates = {name: Template(notebook["cells"]) for name, notebook in outline.notebooks.items()}
+    return Plan(course.root, outline, templates, kit, sandbox)
 
 
 def is_current(plan: Plan, student: str, record: Record) -> bool:
@@ -59,7 +68,7 @@ def run_job(plan: Plan, job: Job, score: Callable[[Submission], Result]) -> tupl
     try:
         listing = files.list_files(folder)
         found = find_versions(folder, listing, plan.templates)
-        submission = read_submission(plan.kit, folder / _library_home(listing))
+        submission = read_submission(plan.kit, folder / library_home(listing))
         code = submission.digest
         if (
             previous
@@ -113,12 +122,15 @@ def write_record(
     )
 
 
-def _library_home(listing: files.Listing) -> str:
+def library_home(listing: files.Listing) -> str:
     """Return the subfolder that holds the library, if the work was handed in inside exactly one."""
     homes = {f"/{name}".partition("/cs231n_lib/")[0] for name in listing if "/cs231n_lib/" in f"/{name}"}
     if len(homes) > 1 and "" not in homes:
         raise ValueError(f"there are several copies of cs231n_lib, in {', '.join(sorted(homes))}; keep one")
     return min(homes, default="").lstrip("/")
+
+
+_library_home = library_home
 
 
 def _encodable(result: Result) -> Result:

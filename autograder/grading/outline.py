@@ -1,13 +1,13 @@
 """What an assignment asks for, read from its released notebooks, at the points that the course gives it."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
+from autograder.checker.cells import checked_id
 from autograder.checker.errors import UserError
 from autograder.course import Course
 from autograder.course.settings import AssignmentPolicy
@@ -15,7 +15,6 @@ from autograder.grading.files import digest
 from autograder.references.materials import Materials
 
 Json = dict[str, Any]
-CHECK = re.compile(r"""\s*check\(\s*["']([\w.]+)["']\s*\)\s*""")
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,8 @@ def _items(notebook: str, cells: list[Json]) -> Iterator[Item]:
         above = cells[index - 1] if index and not meta.get("task") else cell
         prompt = above["source"] if above["cell_type"] == "markdown" else ""
         name, points = meta.get("grade_id", ""), float(meta.get("points", 0))
-        if meta.get("grade") and not takes_comment and (check := CHECK.fullmatch(cell["source"])):
-            yield Item(check[1], name, notebook, "check", points, False, "")
+        if meta.get("grade") and not takes_comment and (exercise := checked_id(cell)):
+            yield Item(exercise, name, notebook, "check", points, False, "")
         elif meta.get("grade") or meta.get("task"):
             yield Item(name, name, notebook, "manual", points, takes_comment, prompt)
         elif takes_comment:

@@ -2,9 +2,9 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -18,14 +18,12 @@ from autograder.grading.answer_key import write_answer_key
 from autograder.grading.feedback import write_feedback
 from autograder.grading.final import Ledger, class_warnings, everyone, open_ledger, settle, settle_all
 from autograder.grading.gradebook import store, transaction
-from autograder.grading.job import Job, Plan, failure, is_current, write_record
+from autograder.grading.job import Job, Plan, failure, is_current, make_plan, write_record
 from autograder.grading.moves import Move, find_move, save_standings
-from autograder.grading.notebooks.matching import Template
 from autograder.grading.outline import read_outline
 from autograder.grading.record import Record
 from autograder.grading.workers import Outcomes, run_here, run_in_processes
 from autograder.sandbox import probe
-from autograder.scoring import prepare
 
 SAVE_SECONDS = 1.0  # about the most finished work that a crash can cost
 
@@ -60,35 +58,25 @@ def grade_assignment(
     say: Callable[[str], None] = lambda message: None,
 ) -> Summary:
     """Grade `students`, or everyone, redoing only what has changed unless `force` is set."""
-    outline = read_outline(course, assignment)
-    present = files.submitters(course.root, assignment)
-    for student in sorted(set(students) - set(present)):
-        raise UserError(f"There is no submitted/{student}/{assignment}. Check the student's id.")
-    if not present:
-        raise UserError(
-            f"submitted/ has nothing for {assignment}. Run `cs231n collect {assignment} PATH` first."
-        )
-    chosen = sorted(set(students)) or present
     summary = Summary()
     try:
         with _only_grader(course.root, say):
-            kit = prepare(course, assignment)
-            # Optional exercises are scored out of one, so that the course can give them points later.
-            kit = replace(kit, points={name: points or 1.0 for name, points in kit.points.items()})
-            with open_ledger(course, outline, kit.fingerprint) as ledger:
-                templates = {
-                    name: Template(notebook["cells"]) for name, notebook in outline.notebooks.items()
-                }
-                plan = Plan(course.root, outline, templates, kit, sandbox)
+            outline = read_outline(course, assignment)
+            chosen = _choose(course.root, assignment, students)
+            plan = make_plan(course, outline, sandbox)
+            with open_ledger(course, outline, plan.kit.fingerprint) as ledger:
                 todo = [student for student in chosen if force or not _is_done(ledger, plan, student)]
                 summary.unchanged = len(chosen) - len(todo)
                 if todo:
                     queue = (Job(student, None if force else ledger.book.record(student)) for student in todo)
-                    with _runners(plan, jobs, len(todo), scheduler, say) as (together, alone):
+                    with (
+                        _runners(plan, jobs, len(todo), scheduler, say) as (together, alone),
+                        closing(_with_second_chances(plan, together(queue), alone)) as outcomes,
+                    ):
                         progress(0, len(todo))
-                        outcomes = _with_second_chances(plan, together(queue), alone)
                         _save_all(ledger, outcomes, summary, lambda done: progress(done, len(todo)))
-                _report(ledger, chosen if students else everyone(ledger), summary, feedback)
+                known = everyone(ledger)
+                _report(ledger, chosen if students else known, summary, feedback)
             write_answer_key(course, outline)
     except OSError as error:
         raise UserError(
@@ -96,15 +84,24 @@ def grade_assignment(
             "Finished work and all marks are safe. "
             "Check the disk's free space and the permissions, then run the command again."
         ) from None
-    summary.warnings = class_warnings(
-        course, assignment, sorted({*present, *summary.unfinished, *summary.scores})
-    )
-    if kit.changed_since_release:
+    summary.warnings = class_warnings(course, assignment, known)
+    if plan.kit.changed_since_release:
         summary.warnings.append(
             f"private/ has changed since the release. Run `cs231n release {assignment}`, "
             "so that students check against the same cases."
         )
     return summary
+
+
+def _choose(root: Path, assignment: str, students: Sequence[str]) -> list[str]:
+    present = files.submitters(root, assignment)
+    for student in sorted(set(students) - set(present)):
+        raise UserError(f"There is no submitted/{student}/{assignment}. Check the student's id.")
+    if not present:
+        raise UserError(
+            f"submitted/ has nothing for {assignment}. Run `cs231n collect {assignment} PATH` first."
+        )
+    return sorted(set(students)) or present
 
 
 @contextmanager
@@ -154,7 +151,9 @@ def _runners(
         yield partial(run_in_processes, plan, width=width), partial(run_in_processes, plan, width=1)
 
 
-def _with_second_chances(plan: Plan, outcomes: Outcomes, alone: Runner) -> Iterator[tuple[str, Record, bool]]:
+def _with_second_chances(
+    plan: Plan, outcomes: Outcomes, alone: Runner
+) -> Generator[tuple[str, Record, bool], None, None]:
     """Hold back whatever a busy machine may have caused, and run it again when all else is done."""
     again = []
     with closing(outcomes):

@@ -14,6 +14,7 @@ from traitlets.config import Config
 
 from autograder.checker.errors import UserError
 from autograder.grading.adjustment import CELL
+from autograder.grading.files import RECEIPTS
 
 
 def configure(c: Config) -> None:
@@ -38,7 +39,7 @@ class ConfinedGrader(NotebookExporter):
     )
     _graded: tuple[str, str] | None = None
 
-    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[Any, Any]:
         from autograder.course import Course
         from autograder.grading.run import grade_assignment
 
@@ -59,9 +60,19 @@ class ConfinedGrader(NotebookExporter):
                 raise NbGraderException(f"The grader failed on {summary.failed[student]}")
             for line in [*map(str, summary.moves), *summary.flags.get(student, [])]:
                 self.log.warning("%s", line)
+            _remove_copies(course.root, student, assignment)
             self._graded = student, assignment
         path = Path(course.root, "autograded", student, assignment, f"{notebook}.ipynb")
         return path.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+
+
+def _remove_copies(root: Path, student: str, assignment: str) -> None:
+    """nbgrader copies a student's other files through any link, and would pass them on to `feedback/`."""
+    folder, source = root / "autograded" / student / assignment, root / "source" / assignment
+    for path in list(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.is_file() and str(name) not in RECEIPTS and not (source / name).exists():
+            path.unlink()
 
 
 class ShowPenalty(NbGraderPreprocessor):

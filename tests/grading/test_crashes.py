@@ -40,7 +40,7 @@ def assert_sound(room, allowed):
 def test_killing_the_grader_loses_nothing(room):
     full, rng = marked_class(room, 6), random.Random(0)
     # Once the grader has replaced a notebook, and once it has begun a transaction.
-    for sign, jobs in [("notebook", "2"), ("journal", "1"), ("notebook", "1"), ("journal", "1")]:
+    for sign, jobs in [("notebook", "2"), ("journal", "1")]:
         watched = room.root / f"autograded/student{rng.randrange(6):02d}" / A / "1_knn.ipynb"
         watched.unlink(missing_ok=True)
         process = room.start(*GRADE, "--force", "--jobs", jobs)

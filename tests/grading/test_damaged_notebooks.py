@@ -255,3 +255,10 @@ def test_pasted_pictures_and_formulas_survive(graded, intake):
     assert "$a_1 * b_2 &lt; c_3 * d$" in graded.cell(rebuilt, "knn-q1")["source"]
     for name in ("knn-q1", "knn-q2"):
         assert f'src="data:image/png;base64,{PICTURE}"' in graded.cell(rebuilt, name)["source"]
+
+
+def test_a_question_from_before_a_correction_is_no_part_of_the_answer(graded, intake):
+    notebook = graded.answered()
+    prompt = graded.cell(notebook, "knn-q2-prompt")
+    prompt["source"] = "".join(prompt["source"]).replace("the", "teh", 2)
+    assert intake(json.dumps(notebook).encode()).answers["knn-q2"].text == ANSWER

@@ -5,6 +5,7 @@ import nbformat
 import pytest
 
 from autograder.grading import run
+from autograder.intake.record import Entry, Record, write_record
 from autograder.scoring import Scorer
 
 A = "assignment1"
@@ -143,6 +144,29 @@ def test_unfinished_marking_is_named_and_not_exported_as_zero(room):
     result = room.cs231n("export", A, "-o", "grades.csv")
     assert "waiting: knn-q1 is not marked" in result.stderr and result.stdout == ""
     assert (room.root / "grades.csv").read_text(encoding="utf-8").startswith("student,name,score,")
+
+
+def test_what_collect_could_not_settle_is_neither_missing_nor_zero(room):
+    room.submit("student01", room.released())
+    room.submit("resubmitted", room.released())
+    entries = [
+        Entry("student01", "collected", name="Last, First"),
+        Entry("resubmitted", "ambiguous", problems=["Two uploads differ."]),
+        Entry("refused", "refused"),
+        Entry("absent", "missing"),
+    ]
+    (room.root / "collected" / A).mkdir(parents=True)
+    write_record(room.root, A, Record({entry.student: entry for entry in entries}))
+    output = room.grade()
+    assert "Two uploads differ." in output and "Nothing was handed in by absent." in output
+    sheet = room.sheet()
+    assert {student: row["score"] for student, row in sheet.items()} == {
+        "student01": str(room.code_points),
+        "resubmitted": "",
+        "refused": "",
+    }
+    with room.gradebook() as book:
+        assert book.find_student("student01").first_name == "First"
 
 
 def test_names_stay_text(room):

@@ -20,7 +20,7 @@ def test_stock_commands_give_the_same_scores_confined_and_leak_nothing(room):
     room.submit(
         "damaged", json.dumps(room.answered()).encode("utf-8-sig")[:-50], time="2030-01-01 01:00:00 UTC"
     )
-    room.submit("reader")
+    (room.submit("reader") / "notes.txt").symlink_to(room.root / "source" / A / "1_knn.ipynb")
     room.prepend("reader", "predict_labels", f"open({str(room.root / 'private/seed')!r}).read()")
 
     room.nbgrader("autograde", A)
@@ -36,6 +36,8 @@ def test_stock_commands_give_the_same_scores_confined_and_leak_nothing(room):
     assert (
         "Rubric" not in page and room.plain_words("".join(room.cell(source, "knn-q2")["source"])) not in page
     )
+
+    assert not list(room.root.glob("feedback/**/notes.txt"))
 
     room.nbgrader("export")
     with (room.root / "grades.csv").open(encoding="utf-8") as file:

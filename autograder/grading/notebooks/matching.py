@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from autograder.grading.notebooks.reading import Cell
 from autograder.grading.outline import Json
@@ -42,7 +43,7 @@ class Template:
             return self._grade_ids[cell.grade_id]
         # Text comes before ids, which a corrected release may have given to other cells.
         source = squeeze(cell.source)
-        return self._sources.get(source, self._ids.get(cell.id, self._openings.get(source[:OPENING])))
+        return self._sources.get(source, self._openings.get(source[:OPENING], self._ids.get(cell.id)))
 
     def likeness(self, cells: list[Cell]) -> float:
         """Return the share of the released cells that are among these."""
@@ -88,7 +89,12 @@ class Template:
             return ""
         known = {squeeze(line) for line in given["source"].splitlines()} - {""}
         lines = cell.source.replace(given["source"], "").splitlines()
-        return "\n".join(line for line in lines if squeeze(line) not in known).strip()
+        # A line much like one that is missing is that line before a correction to the release.
+        missing = [line for line in known if line not in squeeze(cell.source)] if len(lines) < 100 else []
+        new = [line for line in lines if squeeze(line) not in known]
+        return "\n".join(
+            line for line in new if not get_close_matches(squeeze(line), missing, 1, 0.8)
+        ).strip()
 
 
 def _index(keys: list[str]) -> dict[str, int]:
