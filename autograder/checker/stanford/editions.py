@@ -1,92 +1,64 @@
-"""Knows Stanford's stubs, and the marks of code written for an older edition, Python or NumPy."""
+"""Tells when code fails because it was written for an older edition, Python or NumPy."""
 
-import ast
 import re
 
-import numpy as np
+from ..engine import Checked, Engine
+from ..suite import Spec
+from .stubs import find_function
 
-from ..engine import Checked
-
-OPENS, CLOSES = re.compile(rb"#.*(TODO|START OF YOUR CODE)"), re.compile(rb"#.*END OF YOUR CODE")
 # What an exception says, and why the code once ran.
 AGEING = {
-    r"module 'numpy' has no attribute '(float|int|bool|object|float_|product|alltrue|asscalar|Inf|NaN|NINF)'"
-    r"|was removed in (the )?NumPy 2|numpy\.(core|lib)\b|Unable to avoid copy": (
+    r"module 'numpy' has no attribute '(float|int|bool|object|product|alltrue|asscalar|math)'"
+    r"|was removed in (the )?NumPy 2|Unable to avoid copy|module 'numpy\.lib' has no attribute 'pad'"
+    r"|(No module named|cannot import name '\w+' from) 'numpy\.(core|lib)\b": (
         "This ran on an older NumPy, but NumPy 2 no longer allows it."
     ),
     r"in call to 'print'|name '(xrange|unicode|long|reduce)' is not"
-    r"|attribute '(iter(items|keys|values)|has_key)'": (
-        "This is Python 2, and does not run on Python 3."
-    ),
+    r"|attribute '(iter(items|keys|values)|has_key)'": "This is Python 2, and does not run on Python 3.",
+    # A slip in Python 3 looks just the same, so this says only what is true of both.
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer|slice indices must be integers"
     r"|`pad_width` must be of integral": (
-        "If this was written for Python 2: there / rounded integers down, but in Python 3 only // does."
+        "A size or an index is a float. In Python 3, / gives a float even for two integers; // does not."
     ),
 }
-HALF = rb"0?\.5 *\* *reg|reg *(\* *0?\.5|/ *2)"
-# The exercises, what their file says, and the convention of 2016-17 that it shows.
+HALF = "the L2 term had a factor of 1/2, which it has lost since"
+# The exercises, a function through which code of 2016-17 behaves as that of 2018-24, and the difference.
 CONVENTIONS = [
+    (r"(svm|softmax)_loss_\w+", "lambda W, X, y, reg: _old(W, X, y, 2 * reg)", HALF),
+    (r"neural_net\.TwoLayerNet\.loss", "lambda self, X, y=None, reg=0.0: _old(self, X, y, 2 * reg)", HALF),
     (
-        r"(svm|softmax)_loss_\w+|neural_net\..*",
-        HALF,
-        "the L2 term had a factor of 1/2, which it has lost since",
-    ),
-    (
-        r"dropout_\w+",
-        rb"(?i)we drop each|>=? *p\b|1(\.0?)? *- *p\b",
+        r"dropout_forward",
+        "lambda x, param: _old(x, param | {'p': 1 - param['p']})",
         "p was the share to drop, not the share to keep",
     ),
     (
-        r"FullyConnectedNet\..*",
-        rb"use_batchnorm",
-        "the network took use_batchnorm, and dropout was the share to drop",
+        r"adam",
+        "lambda w, dw, config=None: _old(w, dw, {'t': 0} | (config or {}))",
+        "Adam's t could start at 1, and now starts at 0",
     ),
-    (r"adam", rb"""setdefault\(['"]t['"], *1\)""", "Adam's t could start at 1, and now starts at 0"),
 ]
 
 
-def edition_note(id: str, source: bytes, checked: Checked) -> str | None:
+def old_convention(engine: Engine, spec: Spec, path: str, name: str) -> str | None:
+    """The convention that explains the whole failure: code that is merely wrong fails under it too."""
+    source = engine.listing.sources[path]
+    if name.startswith("FullyConnectedNet."):
+        constructor = find_function(source, "FullyConnectedNet.__init__")
+        if constructor and any(argument.arg == "use_batchnorm" for argument in constructor.args.args):
+            return "the network took use_batchnorm, and dropout was the share to drop"
+    for ids, adapter, convention in CONVENTIONS:
+        if re.fullmatch(ids, spec.id):
+            adapted = source + f"\n{name} = (lambda _old: {adapter})({name})\n".encode()
+            if engine.attempt([(spec, {path: adapted})])[0].result.status == "passed":
+                return convention
+    return None
+
+
+def edition_note(engine: Engine, spec: Spec, path: str, name: str, checked: Checked) -> str | None:
     for raised in filter(None, (verdict.reply.raised for verdict in checked.verdicts)):
         for pattern, note in AGEING.items():
             if re.search(pattern, raised.text):
                 return note
-    for ids, pattern, convention in CONVENTIONS:
-        if re.fullmatch(ids, id) and re.search(pattern, source):
-            return f"This seems to follow a 2016-17 edition, where {convention}. The checks follow 2018-24."
+    if convention := old_convention(engine, spec, path, name):
+        return f"This seems to follow a 2016-17 edition, where {convention}. The checks follow 2018-24."
     return None
-
-
-def find_function(source: bytes, name: str) -> ast.FunctionDef | None:
-    try:
-        node: ast.Module | ast.ClassDef | ast.FunctionDef = ast.parse(source)
-        for part in name.split("."):
-            node = [n for n in node.body if isinstance(n, ast.ClassDef | ast.FunctionDef) and n.name == part][
-                -1
-            ]
-    except (SyntaxError, ValueError, IndexError):
-        return None
-    return node if isinstance(node, ast.FunctionDef) else None
-
-
-def is_untouched(source: bytes, name: str, checked: Checked) -> bool:
-    """Their stubs return None or zeros. Each place for code is a `pass`, or nothing, between two banners."""
-    if (function := find_function(source, name)) is None:
-        return False
-    lines = source.splitlines()
-    last = function.end_lineno or 0  # the banners of a function may follow its last statement
-    while last < len(lines) and lines[last].strip()[:1] in (b"", b"#"):
-        last += 1
-    places, written, is_open = 0, False, False
-    for line in map(bytes.strip, lines[function.lineno : last]):
-        if CLOSES.match(line):
-            places, is_open = places + is_open, False
-        elif OPENS.match(line):
-            is_open = True
-        elif is_open and line and not line.startswith(b"#") and line != b"pass":
-            written = True
-    if places:
-        return not written
-    # The banners were deleted, so the outputs must tell.
-    outputs = [value for verdict in checked.verdicts for value in verdict.reply.outputs.values()]
-    empty = all(value == "NoneType" if isinstance(value, str) else not np.any(value) for value in outputs)
-    return empty and any(isinstance(node, ast.Pass) for node in ast.walk(function))

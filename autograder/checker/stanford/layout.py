@@ -1,6 +1,5 @@
 """Presents a `cs231n/` package to the engine as a library. The folder is only read."""
 
-import ast
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,10 +9,13 @@ from ..errors import UserError
 from ..exceptions import Listing
 from ..job import LIBRARY, Sources
 from ..mounting import read_sources
+from ..result import ExerciseResult
 from ..runner import Runner
 from ..suite import Spec, Suite
 from ..workspace import Workspace
-from .editions import edition_note, is_untouched
+from .editions import edition_note
+from .stray_imports import without_stray_imports
+from .stubs import is_untouched
 
 PACKAGE = "cs231n"
 # Their module, and the names in it that mean what ours do.
@@ -30,9 +32,7 @@ SHARED = {
     "optim": r"sgd_momentum|rmsprop|adam",
     "rnn_layers": r"(rnn|lstm|word_embedding)\w*_(for|back)ward",
 }
-PAST = (
-    b"from builtins import range as xrange, str as basestring, int as long, range, map, zip\n"
-)
+PAST = b"from builtins import range as xrange, str as basestring, int as long, range, map, zip\n"
 # Their fast layers need a Cython build. Ours take their place, under each name that they go by.
 FAST_LAYERS = b"""\
 from .conv import conv_backward_fast, conv_forward_fast
@@ -59,28 +59,6 @@ def shared_targets(suite: Suite, sources: Sources) -> dict[str, str]:
     return targets
 
 
-def without_stray_imports(source: bytes) -> bytes:
-    """Editors add imports such as `from re import T`, which nothing uses and a later version lacks."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return source
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    lines = source.splitlines(keepends=True)
-    for node in tree.body:
-        if isinstance(node, ast.ImportFrom) and not node.level and node.module:
-            ours = node.module.partition(".")[0] in (PACKAGE, "past", "builtins", "__future__")
-            alone = node.col_offset == 0 and b";" not in b"".join(lines[node.lineno - 1 : node.end_lineno])
-            if (
-                alone
-                and not ours
-                and not {alias.asname or alias.name for alias in node.names} & (used | {"*"})
-            ):
-                for line in range(node.lineno - 1, node.end_lineno or 0):
-                    lines[line] = b"\n"
-    return b"".join(lines)
-
-
 @dataclass(frozen=True)
 class StanfordWorkspace(Workspace):
     @classmethod
@@ -93,9 +71,7 @@ class StanfordWorkspace(Workspace):
 
     def engine(self, runner: Runner) -> Engine:
         suite = Suite.load(self.checks / "harness", self.checks / "references")
-        theirs = {
-            path: without_stray_imports(data) for path, data in read_sources(self.root / PACKAGE).items()
-        }
+        theirs = without_stray_imports(read_sources(self.root / PACKAGE), PACKAGE)
         supplied = {
             f"fast_layers/{p}": d
             for p, d in read_sources(self.checks.parent / LIBRARY / "fast_layers").items()
@@ -131,13 +107,10 @@ class StanfordWorkspace(Workspace):
             return checked
         module, name = engine.bench.targets[spec.id].split(":")
         path = f"{module.replace('.', '/')}.py"
-        source = engine.listing.sources[path]
-        if is_untouched(source, name, checked):
+        if is_untouched(engine.listing.sources[path], name, checked):
             message = f"{name} is not written yet ({PACKAGE}/{path})."
-            result = replace(
-                checked.result, status="not_attempted", score=0.0, message=message, hint=None, mistake=None
-            )
+            result = ExerciseResult(spec.id, "not_attempted", 0.0, spec.points, message)
         else:
-            lines = [edition_note(spec.id, source, checked), checked.result.message]
+            lines = [edition_note(engine, spec, path, name, checked), checked.result.message]
             result = replace(checked.result, message="\n".join(filter(None, lines)))
         return replace(checked, result=result)
