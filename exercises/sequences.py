@@ -99,6 +99,15 @@ THROUGH_TIME_MISTAKES = (
         {"reversed(range(dh.shape[1]))": "range(dh.shape[1])", "dxs[::-1]": "dxs"},
     ),
     Mistake(
+        "first step skipped",
+        "The loop stops before it reaches step 0, so that step's input gets no gradient and dh0 belongs to "
+        "a later state. A range never includes its end, also when it counts down.",
+        {
+            "reversed(range(dh.shape[1]))": "range(dh.shape[1] - 1, 0, -1)",
+            "dxs[::-1]": "[np.zeros_like(caches[0][0]), *dxs[::-1]]",
+        },
+    ),
+    Mistake(
         "dx in reverse order",
         "dx holds the right values with time running backwards. They were collected from the last step to "
         "the first, and left in that order.",

@@ -37,6 +37,7 @@ def beam_search(model: Any, features: np.ndarray, width: int = 3, max_length: in
         scores, state = model.step(captions[:, :, -1].ravel(), state)
         scores[:, banned] = RULED_OUT
         parents, words, totals = beam_step(totals, scores.reshape(n, K, -1), finished, width, null)
+        parents, words = np.asarray(parents, dtype=int), np.asarray(words, dtype=int)
 
         rows = np.arange(n)[:, None]
         captions = np.concatenate([captions[rows, parents], words[:, :, None]], axis=2)
@@ -54,7 +55,7 @@ def beam_search(model: Any, features: np.ndarray, width: int = 3, max_length: in
 
 def to_words(caption: np.ndarray, idx_to_word: list[str]) -> list[str]:
     """Return the words of one written caption, up to and without its <END>."""
-    words = [idx_to_word[index] for index in caption]
+    words = [idx_to_word[int(index)] for index in caption]
     return words[: words.index("<END>")] if "<END>" in words else words
 
 

@@ -31,7 +31,8 @@ class CharRNN:
 
     def zero_state(self, N: int) -> np.ndarray:
         """Return the hidden state, (N, H), of N sequences that have not begun."""
-        return np.zeros_like(self.params["b"], shape=(N, len(self.params["b"])))
+        Wh = self.params["Wh"]
+        return np.zeros((N, len(Wh)), dtype=Wh.dtype)
 
     def loss(self, x: np.ndarray, y: np.ndarray | None, h0: np.ndarray) -> tuple[Any, ...]:
         """Read the characters x, starting from the hidden state h0.

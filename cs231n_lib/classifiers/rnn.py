@@ -47,7 +47,7 @@ class CaptioningRNN:
         params = {
             "W_proj": random_weights(input_dim, hidden_dim),
             "b_proj": np.zeros(hidden_dim),
-            "W_embed": 0.1 * np.random.randn(len(word_to_idx), wordvec_dim),
+            "W_embed": np.random.randn(len(word_to_idx), wordvec_dim),
             **recurrent_params(cell_type, wordvec_dim, hidden_dim, forget_bias=1.0),
             "W_vocab": random_weights(hidden_dim, len(word_to_idx)),
             "b_vocab": np.zeros(len(word_to_idx)),
@@ -124,6 +124,8 @@ class CaptioningRNN:
 
     def sample(self, features: np.ndarray, max_length: int = 30) -> np.ndarray:
         """Write captions greedily: read <START>, take the word with the highest score, read that, and so on.
+
+        Write the loop here: the given `beam_search` may not be called.
 
         Args:
             features: (N, D).

@@ -28,15 +28,17 @@ def show_positions(encoding: np.ndarray) -> None:
     plt.show()
 
 
-def show_attention(photo: np.ndarray, words: Sequence[str], weights: np.ndarray, columns: int = 8) -> None:
+def show_attention(photo: np.ndarray, words: Sequence[str], weights: np.ndarray, columns: int = 12) -> None:
     """Show the photo, and then a copy for each word, lit where the model looked as it chose that word.
 
     `weights` is (words, cells), for a square grid of cells that covers the photo row by row. In each copy,
     the cell with the most weight has the photo's own brightness.
     """
     side = math.isqrt(weights.shape[1])
+    columns = min(columns, len(words) + 1)
     rows = math.ceil((len(words) + 1) / columns)
-    _, axes = plt.subplots(rows, columns, figsize=(1.25 * columns, 1.5 * rows), dpi=80, layout="constrained")
+    size = (1.1 * columns, 1.35 * rows)
+    _, axes = plt.subplots(rows, columns, figsize=size, dpi=80, squeeze=False, layout="constrained")
     for ax in axes.flat:
         ax.set_axis_off()
     axes.flat[0].imshow(photo)

@@ -16,29 +16,20 @@ def show_captions(photos: Sequence[np.ndarray], captions: Mapping[str, Sequence]
     columns = min(columns, len(photos))
     rows = math.ceil(len(photos) / columns)
     texts = [
-        "\n".join(textwrap.fill(f"{label}: {_as_text(each[index])}", 36) for label, each in captions.items())
+        "\n".join(_paragraph(label, each[index]) for label, each in captions.items())
         for index in range(len(photos))
     ]
-    height = 1.8 + 0.16 * max(text.count("\n") + 1 for text in texts)
+    height = 1.9 + 0.17 * max(text.count("\n") + 1 for text in texts)
     size = (2.5 * columns, height * rows)
     _, axes = plt.subplots(rows, columns, figsize=size, dpi=80, squeeze=False, layout="constrained")
     for ax in axes.flat:
         ax.set_axis_off()
     for ax, photo, text in zip(axes.flat, photos, texts, strict=False):
         ax.imshow(photo)
-        ax.text(0.5, -0.04, text, ha="center", va="top", fontsize=9, transform=ax.transAxes, parse_math=False)
+        ax.text(-0.1, -0.04, text + "\n", va="top", fontsize=9, transform=ax.transAxes, parse_math=False)
     plt.show()
 
 
-def show_losses(histories: Mapping[str, Sequence[float]]) -> None:
-    """Plot named histories of the training loss on a logarithmic axis."""
-    _, ax = plt.subplots(figsize=(6.5, 3), dpi=80, layout="constrained")
-    for label, history in histories.items():
-        ax.semilogy(history, label=label)
-    ax.set(xlabel="update", ylabel="loss per caption")
-    ax.legend()
-    plt.show()
-
-
-def _as_text(caption: str | Sequence[str]) -> str:
-    return caption if isinstance(caption, str) else " ".join(caption)
+def _paragraph(label: str, caption: str | Sequence[str]) -> str:
+    text = caption if isinstance(caption, str) else " ".join(caption)
+    return textwrap.fill(f"{label}: {text}", 35, subsequent_indent="    ")

@@ -8,6 +8,8 @@ from cs231n_lib import optim
 from cs231n_lib.clipping import clip_gradients
 from cs231n_lib.text.truncated import truncated_bptt
 
+NO_LIMIT = 1e30  # not infinity, which a correct `clip_gradients` may divide by itself
+
 
 def train_characters(
     model: Any,
@@ -31,7 +33,7 @@ def train_characters(
     norms: list[float] = []
 
     def update(grads: dict[str, np.ndarray]) -> None:
-        grads, norm = clip_gradients(grads, max_norm or float(np.finfo(np.float32).max))
+        grads, norm = clip_gradients(grads, max_norm or NO_LIMIT)
         norms.append(norm)
         for name, w in model.params.items():
             model.params[name], configs[name] = rule(w, grads[name], configs[name])

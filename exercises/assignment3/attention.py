@@ -32,6 +32,9 @@ def attention_cases(gradients: bool, rng: np.random.Generator) -> Iterator[Case]
     large = inputs(2, 3, 4, 5, 2, mask=random_mask(rng, 3, 4))
     large["q"][:, :, 0], large["k"][:, :, 0] = [70, -90, 0], 50
     yield Case(large, "scores in the thousands")
+    forbidden = inputs(2, 3, 3, 4, 5, mask=np.tri(3, dtype=bool))
+    forbidden["q"][:, :, 0], forbidden["k"][:, :, 0] = [70, 90, 0], [0, 0, 50]
+    yield Case(forbidden, "a masked key whose score is thousands above the rest")
 
 
 def multi_head_cases(gradients: bool, rng: np.random.Generator) -> Iterator[Case]:
@@ -84,6 +87,15 @@ EXERCISES = [
                 "A masked key still gets weight, because a score of zero is an ordinary score. Which score "
                 "does the softmax turn into zero?",
                 {"-np.inf": "0"},
+            ),
+            Mistake(
+                "shifted by a masked score",
+                "When a masked key has by far the largest score, shifting by it leaves every allowed "
+                "exponential at zero. Take the masked keys out before you look for the largest score.",
+                {
+                    "np.where(mask, scores, -np.inf)": "scores",
+                    "weights /= ": "weights *= 1 if mask is None else mask\nweights /= ",
+                },
             ),
             Mistake(
                 "masked after the softmax",

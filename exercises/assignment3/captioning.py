@@ -157,6 +157,7 @@ EXERCISES = [
         cases=sample_cases,
         driver=sample,
         calls=("CaptioningRNN.initial_state", "CaptioningRNN.step", *LAYERS),
+        barred=("captioning.decoding",),
         mistakes=(
             Mistake(
                 "<START> in column 0",

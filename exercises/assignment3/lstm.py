@@ -71,7 +71,7 @@ EXERCISES = [
         points=1,
         cases=sigmoid_cases,
         driver=returns("out"),
-        calls=("sigmoid_forward",),
+        version_of="sigmoid_forward",
         mistakes=(
             Mistake(
                 "sign of the exponent",
@@ -155,6 +155,12 @@ EXERCISES = [
                 "Only dprev_c is wrong. The old cell was multiplied by something on its way into the new "
                 "one.",
                 {"dc * f,": "dc,"},
+            ),
+            Mistake(
+                "new cell in the forget gate's gradient",
+                "The forget gate's gradient is made from the new cell. Which cell did that gate multiply in "
+                "the forward pass?",
+                {"dc * prev_c": "dc * (f * prev_c + i * g)"},
             ),
             Mistake(
                 "gates' slopes left out",

@@ -191,6 +191,18 @@ EXERCISES = [
                 {"np.add.at(dW, x, dout)": "dW[x] += dout"},
             ),
             Mistake(
+                "words repeated within a step lost",
+                "A word that several sequences have at the same step keeps the gradient of only one of "
+                "them. Assigning through an array of indices writes each row once, even with +=.",
+                {"np.add.at(dW, x, dout)": "for t in range(x.shape[1]): dW[x[:, t]] += dout[:, t]"},
+            ),
+            Mistake(
+                "words repeated within a sequence lost",
+                "A word that occurs twice in one sequence keeps the gradient of only one occurrence. "
+                "Assigning through an array of indices writes each row once, even with +=.",
+                {"np.add.at(dW, x, dout)": "for n in range(len(x)): dW[x[n]] += dout[n]"},
+            ),
+            Mistake(
                 "added to the weights",
                 "The gradient is added on top of the vectors themselves. It has their shape, but starts at "
                 "zero.",
