@@ -28,11 +28,11 @@ from autograder.demo.run import train_models
 from autograder.grading.final import final_grades
 from autograder.release.run import release
 
-# Reports the coordinator's own peak memory, which the figure for a whole process tree would hide.
+# Reports the coordinator's own peak memory, since getrusage would count this process's as well.
 CS231N = """
-import atexit, resource, sys
+import atexit, pathlib, sys
 from autograder.cli import main
-atexit.register(lambda: print("\\n", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text("utf-8"), file=sys.stderr))
 main()
 """
 
@@ -85,7 +85,7 @@ def measure(scratch: Path, assignment: str, options: argparse.Namespace) -> None
         shutil.rmtree(course.root)
 
         print(f"{assignment}, {count} submissions of {notebooks} notebooks, {scores.pop():g} points each")
-        megabytes = int(first.errors.split()[-1]) / 1024
+        megabytes = int(first.errors.rpartition("VmHWM:")[2].split()[0]) / 1024
         print(
             f"  grade     {first.seconds:7.1f} s  {count / first.seconds:.1f} a second, "
             f"coordinator {megabytes:.0f} MB"

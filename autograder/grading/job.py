@@ -130,9 +130,6 @@ def library_home(listing: files.Listing) -> str:
     return min(homes, default="").lstrip("/")
 
 
-_library_home = library_home
-
-
 def _encodable(result: Result) -> Result:
     """Messages can quote submitted code, which may raise any string at all."""
     return Result.from_json(json.loads(valid_text(json.dumps(result.to_json(), ensure_ascii=False))))
