@@ -34,3 +34,13 @@ mutants: setup
 # Both solutions must earn full marks on the hidden cases of 50 courses.
 seeds: setup
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m scripts.try_seeds
+
+# Speed beside nbgrader and PyTorch. Run it on an idle machine, after `cs231n data fetch resnet18`.
+bench: setup
+	$(BIN)/python -c 'import torch' || $(BIN)/pip install torch==2.13.0
+	$(BIN)/python -m benchmarks.checking
+	$(BIN)/python -m benchmarks.layers
+	$(BIN)/python -m benchmarks.captioner
+	$(BIN)/python -m benchmarks.resnet
+	$(BIN)/python -m benchmarks.grading assignment1 assignment2 assignment3
+	$(BIN)/python -m benchmarks.grading assignment1 --models

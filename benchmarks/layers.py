@@ -160,7 +160,8 @@ def compare(title: str, runs: Sequence[Run], rounds: int) -> float:
                 record.append(1000 * (time.perf_counter() - start))
     mine, *theirs = map(statistics.median, times)
     ratio = min(theirs) / mine
-    print(ROW.format(title, *(f"{ms:.1f}" for ms in (mine, *theirs)), f"{ratio:.2f}"), flush=True)
+    cells = [f"{ms:.1f}" for ms in (mine, *theirs)]
+    print(ROW.format(title, *[*cells, ""][:3], f"{ratio:.2f}"), flush=True)
     return ratio
 
 
