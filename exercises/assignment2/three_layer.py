@@ -43,9 +43,12 @@ def loss_cases(rng: np.random.Generator) -> Iterator[Case]:
             name: 0.3 * value
             for name, value in normal(rng, **shapes, b1=(F,), b2=(hidden,), b3=(classes,)).items()
         }
-        # One unit of each ReLU is surely off and one surely on, and so is one score below zero.
-        params["b1"][0], params["b2"][:2], params["b3"][0] = -1.5, (-9, 4), -5
-        y = rng.integers(classes, size=N) if labelled else None
+        # Mild scores, so that a softmax_loss with log(p + 1e-8), which passes its own check, passes here too.
+        params["W2"] *= 2 / np.sqrt(len(params["W2"]))
+        params["W3"] /= 4
+        # Each ReLU has units that are off and units that are on, and the first score is below zero.
+        params["b1"][0], params["b2"][:2], params["b3"][0] = -1.5, (-9, 3), -1.5
+        y = rng.integers(1, classes, size=N) if labelled else None
         yield Case(normal(rng, X=(N, C, H, W)) | {"y": y, "params": params, "reg": reg}, note)
 
 
