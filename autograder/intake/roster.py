@@ -1,16 +1,13 @@
 """The class list: a CSV file of our own, or the sheet that Canvas, Moodle, Blackboard or nbgrader gives."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.checker.errors import UserError
+from autograder.intake.table import read_table
 
-MAX_BYTES = 10 << 20
 # An id names a folder, and nbgrader puts it into file patterns and addresses.
 ID = re.compile(r"\w[\w.@-]{0,59}(?<!\.)")
 # Headings without case, spaces or punctuation, best first.
@@ -119,48 +116,22 @@ def _person(cells: dict[str, str]) -> Person:
 
 def _table(path: Path) -> tuple[dict[str, int], int, list[tuple[int, list[str]]]]:
     """Return the columns that we know, the number of headings, and the numbered rows below them."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path} is over {MAX_BYTES >> 20} MB, which is too large for a roster.")
-        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-    except UnicodeError:
-        raise UserError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    except OSError as error:
-        raise UserError(f"Cannot read the roster {path}: {error.strerror}.") from None
 
-    # The headings may stand below a title, and they show which separator the spreadsheet chose.
-    lines = io.StringIO(text).readlines()
-    for start in range(min(len(lines), 20)):
-        readers = [
-            csv.reader(lines[start:], delimiter=mark, skipinitialspace=True, strict=True) for mark in ",;\t|"
-        ]
-        headings, reader = max(
-            ((_first_row(each), each) for each in readers), key=lambda pair: len(_columns(pair[0]))
-        )
+    def known(headings: list[str]) -> int:
         columns = _columns(headings)
-        if "id" not in columns and "email" not in columns:
-            continue
-        for index in columns.values():
-            if list(map(squash, headings)).count(squash(headings[index])) > 1:
-                raise UserError(f"{path} has two columns headed {headings[index]!r}. Remove one.")
-        try:
-            return (
-                columns,
-                len(headings),
-                [(start + reader.line_num, [" ".join(c.split()) for c in r]) for r in reader],
-            )
-        except csv.Error as error:
-            raise UserError(f"{path}, line {start + reader.line_num}: {error}. Check its quotes.") from None
-    raise UserError(
-        f"{path} has no column headed id or email. Its first line can be: id,name,email,lms_id,group"
-    )
+        return len(columns) if {"id", "email"} & set(columns) else 0
 
-
-def _first_row(reader: Iterator[list[str]]) -> list[str]:
-    try:
-        return next(reader, [])
-    except csv.Error:
-        return []
+    table = read_table(path, known)
+    if table is None:
+        raise UserError(
+            f"{path} has no column headed id or email. Its first line can be: id,name,email,lms_id,group"
+        )
+    headings, columns = table.headings, _columns(table.headings)
+    for index in columns.values():
+        if list(map(squash, headings)).count(squash(headings[index])) > 1:
+            raise UserError(f"{path} has two columns headed {headings[index]!r}. Remove one.")
+    rows = [(line, [" ".join(unicodedata.normalize("NFC", c).split()) for c in r]) for line, r in table.rows]
+    return columns, len(headings), rows
 
 
 def _columns(headings: list[str]) -> dict[str, int]:

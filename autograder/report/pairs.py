@@ -10,7 +10,7 @@ from tqdm import tqdm
 from autograder.checker.job import LIBRARY
 from autograder.course import Course
 from autograder.grading.files import list_files
-from autograder.grading.job import _library_home
+from autograder.grading.job import library_home
 from autograder.intake.record import Entry
 from autograder.intake.roster import squash
 from autograder.report.fingerprints import Line, Starter, covered, is_code
@@ -48,7 +48,7 @@ def compare_class(
 
     def own_lines(student: str) -> list[Line]:
         folder = course.root / "submitted" / student / assignment
-        library = read_submission(kit, folder / _library_home(list_files(folder))).library
+        library = read_submission(kit, folder / library_home(list_files(folder))).library
         return starter.own_lines({path: data for path, data in library.items() if path not in earlier})
 
     prints, unread = {}, []
@@ -60,7 +60,7 @@ def compare_class(
     groups = {student: squash(entry.group) for student, entry in entries.items() if squash(entry.group)}
     comparisons = []
     for pair in closest_pairs(prints, groups, count):
-        shared = np.intersect1d(*(prints[student] for student in pair.students))
+        shared = np.intersect1d(prints[pair.students[0]], prints[pair.students[1]])
         sides = tuple(_side(student, own_lines(student), shared) for student in pair.students)
         comparisons.append(Comparison(sides, pair.weight, pair.twins))
     return comparisons, unread

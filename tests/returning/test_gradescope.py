@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
@@ -110,7 +111,12 @@ def test_a_stalled_exercise_does_not_take_the_time_of_the_others(image):
     library = {path.removeprefix("cs231n_lib/"): data for path, data in files.items() if path.endswith(".py")}
     kit = Package.load(root / "source/course").kit
     stages = []
-    note = score_in_time(kit, Submission(library, {}), 20, stages.append)
+
+    def save_and_run_out(results):
+        stages.append(results)
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+
+    note = score_in_time(kit, Submission(library, {}), 20 * len(kit.points), save_and_run_out)
     assert "each exercise had only" in note
     failed = [result.id for result in stages[-1] if result.status != "passed"]
     assert failed == ["KNearestNeighbor.compute_distances_one_loop"]
