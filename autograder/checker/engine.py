@@ -71,18 +71,16 @@ class Engine:
             self.done[spec.id] = checked
         return [self.done[id] for id in ids]
 
-    def blockers(self, id: str) -> list[str]:
-        """The failing exercises that the failing exercise `id` relies on, the most basic first."""
-        (checked,) = self.check([id])
+    def blockers(self, id: str, checked: Checked | None = None) -> list[str]:
+        """The failing exercises that `id` relied on in its failing run, the most basic first."""
+        checked = checked or self.check([id])[0]
         if not checked.wrong:
             return []
         spec = self.suite.specs[id]
         replies = [verdict.reply for verdict in checked.verdicts]
         used = {other for reply in replies for other in reply.used} | {spec.cache_from}
         # A call cannot be seen if its module did not load, or if the process ended before reporting it.
-        blind = any(
-            reply.raised and (reply.raised.while_loading or reply.raised.ended_run) for reply in replies
-        )
+        blind = any(reply.cut_short for reply in replies)
         relied = [other for other in spec.needs if other in self.bench.targets and (blind or other in used)]
         failing = [other for other, outcome in zip(relied, self.check(relied), strict=True) if outcome.wrong]
         return list(dict.fromkeys(first for other in failing for first in [*self.blockers(other), other]))

@@ -1,6 +1,7 @@
 """The library under test, as a driver sees it inside a worker."""
 
 import builtins
+import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from functools import reduce, wraps
@@ -123,8 +124,12 @@ class Library(Mount):
             package = f"{LIBRARY}.{top}" if supplied else LIBRARY
             module = __import__(package + dot + rest, globals, locals, fromlist)
             return module if fromlist else sys.modules[package]
-        if level or top in (LIBRARY, "numpy") or top in sys.stdlib_module_names:
+        if level or top in (LIBRARY, "numpy"):
             return __import__(name, globals, locals, fromlist, level)
+        if top in sys.stdlib_module_names:
+            # Editors add lines such as `from turtle import forward`, and not every Python has that module.
+            with contextlib.suppress(ImportError):
+                return __import__(name, globals, locals, fromlist)
         return StandIn(
             name, None if top in DECORATIVE else f"{top} is not available to checked code: use NumPy"
         )

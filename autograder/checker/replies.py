@@ -16,6 +16,10 @@ class Place:
     line: int
     function: str
 
+    @property
+    def at_top_level(self) -> bool:
+        return self.function in ("", "<module>")  # a syntax error has no function
+
 
 @dataclass(frozen=True)
 class Raised:
@@ -27,7 +31,7 @@ class Raised:
     def while_loading(self) -> bool:
         """Whether a module or function could not be loaded, whatever the inputs."""
         missing = self.type in ("ModuleNotFoundError", "ImportError") or self.text.startswith("module '")
-        return missing or any(place.function in ("", "<module>") for place in self.places)
+        return missing or any(place.at_top_level for place in self.places)
 
     @property
     def ended_run(self) -> bool:
@@ -45,6 +49,11 @@ class Reply:
     used: list[str] = field(default_factory=list)
     peak: int | None = None
     extra_lines: int | None = None
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether something could not be loaded, or the process ended."""
+        return bool(self.raised and (self.raised.while_loading or self.raised.ended_run))
 
 
 # How a case is reported when its process ended first.

@@ -19,7 +19,7 @@ from autograder.release.checks import write_files
 from autograder.sandbox import confined_runner
 
 from .kit import Kit, Submission
-from .substitution import overlay, replaceable
+from .substitution import second_run
 
 VALIDATION_SIZE, TEST_SIZE = 1000, 2000
 
@@ -63,11 +63,9 @@ class Scorer:
             message = f"{LIBRARY}/{path} was not graded: {reason}."
             return ExerciseResult(spec.id, "not_attempted", 0.0, spec.points, message, flags=[message])
         result = engine.advised(spec.id)
-        blockers = engine.blockers(spec.id)
-        broken, replaced = replaceable(self.suite.specs, spec.id, blockers) if blockers else ([], set())
+        broken, again = second_run(engine, self.kit.solved, spec)
         if not broken:
             return result
-        (again,) = engine.attempt([(spec, overlay(engine, self.kit.solved, spec.id, replaced))])
         second = again.result
         if second.status == "grader_error":
             return second
@@ -96,8 +94,11 @@ class Scorer:
         test = self.evaluator.measure(spec, self.evaluator.folder / name, "test")
         result = self.evaluator.result(spec, test, "test", self.suite.targets)
         if isinstance(test, Raised):
-            ours = result.status == "error" and not test.ended_run and test.type != "MemoryError"
-            return grader_error(spec, f"{test.type}: {test.text}") if ours else result
+            if result.status != "error":
+                return result
+            if test.type in ("OutOfTime", "MemoryError"):  # a model can cause these, and so can the machine
+                return replace(result, flags=[f"{name} earned nothing. {result.message}"])
+            return replace(grader_error(spec, result.message), stalled=result.stalled)
         if result.score:
             validation = self.evaluator.measure(spec, self.evaluator.folder / name, "val")
             if not isinstance(validation, Raised) and suspicious(test, validation):

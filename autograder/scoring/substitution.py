@@ -1,6 +1,6 @@
 """Puts the reference in the place of broken functions, so that their callers are not penalised too."""
 
-from autograder.checker.engine import Engine
+from autograder.checker.engine import Checked, Engine
 from autograder.checker.job import LIBRARY, Sources
 from autograder.checker.mounting import module_path
 from autograder.checker.suite import Spec
@@ -39,6 +39,17 @@ def replaceable(specs: dict[str, Spec], id: str, broken: list[str]) -> tuple[lis
     return allowed, {member for other in allowed for member in groups[other]}
 
 
+def unloadable(engine: Engine, module: str) -> bool:
+    """A single case that ran to its end, in any function of the file, shows that the file loads."""
+    replies = [
+        verdict.reply
+        for id, checked in engine.done.items()
+        if engine.suite.specs[id].target.startswith(f"{module}:")
+        for verdict in checked.verdicts
+    ]
+    return bool(replies) and all(reply.cut_short for reply in replies)
+
+
 def overlay(engine: Engine, solved: Sources, id: str, replaced: set[str]) -> Sources:
     """Files that hold the references of `replaced` and of nothing else."""
     specs, sources = engine.suite.specs, engine.listing.sources
@@ -49,16 +60,7 @@ def overlay(engine: Engine, solved: Sources, id: str, replaced: set[str]) -> Sou
         names = [specs[other].target.partition(":")[2] for other in inside]
         path = str(module_path(solved, module))
         reference = strip(solved[path], path, frozenset(names))
-        replies = [
-            verdict.reply
-            for other in inside
-            if other in engine.done
-            for verdict in engine.done[other].verdicts
-        ]
-        unloadable = any(
-            reply.raised and (reply.raised.while_loading or reply.raised.ended_run) for reply in replies
-        )
-        if unloadable and module not in own:
+        if module not in own and unloadable(engine, module):
             files[path] = reference
         else:
             # The other functions in this file stay the student's, and find the reference under the old name.
@@ -67,3 +69,32 @@ def overlay(engine: Engine, solved: Sources, id: str, replaced: set[str]) -> Sou
             lines += [f"{name} = _reference.{name}" for name in names]
             files[path] = sources[path] + "\n".join(["", *lines, ""]).encode()
     return files
+
+
+def bystanders(engine: Engine, solved: Sources, spec: Spec, checked: Checked) -> list[str]:
+    """Files that failed to load, and that the exercise imports but does not need. Stubs will do for them."""
+    targets = engine.suite.targets
+    needed = {module_path(solved, targets[id].partition(":")[0]) for id in [spec.id, *spec.needs]}
+    errors = [verdict.reply.raised for verdict in checked.verdicts]
+    places = [error.places[-1] for error in errors if error and error.places]
+    files = {place.file for place in places if place.at_top_level}
+    return sorted(files & solved.keys() - needed - engine.listing.given)
+
+
+def second_run(engine: Engine, solved: Sources, spec: Spec) -> tuple[list[str], Checked]:
+    """The functions and files that were replaced, and the outcome. With none, that of the first run.
+
+    One that raises hides those after it, so the run is repeated until it meets no new one.
+    """
+    specs, checked = engine.suite.specs, engine.done[spec.id]
+    met: list[str] = []
+    names: list[str] = []
+    starters: Sources = {}
+    while checked.wrong:
+        met = list(dict.fromkeys(met + engine.blockers(spec.id, checked)))
+        broken, replaced = replaceable(specs, spec.id, met) if met else ([], set())
+        starters |= {path: strip(solved[path], path) for path in bystanders(engine, solved, spec, checked)}
+        if names == (names := [*broken, *starters]):
+            break
+        (checked,) = engine.attempt([(spec, starters | overlay(engine, solved, spec.id, replaced))])
+    return names, checked

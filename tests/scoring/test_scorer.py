@@ -116,7 +116,7 @@ def test_the_visible_answers_earn_nothing(kit, solved):
             c.expected["dW"].tolist(),
         )
         for c in visible.cases
-        if c.expected
+        if "dW" in c.expected
     }
     write_function(solved, NAIVE, f"return {answers!r}[W.shape, X.shape, reg]")
     assert score(kit, solved, ["svm_loss_naive"])["svm_loss_naive"].score == 0
@@ -172,11 +172,42 @@ def test_a_broken_affine_forward_costs_only_the_affine_exercises(released, tmp_p
     assert "with the reference in place of your affine_forward" in results["ThreeLayerConvNet.loss"].message
 
 
+def test_a_syntax_error_spares_an_exercise_that_only_imports_its_file(released, tmp_path):
+    folder = solved_folder(released("assignment2"), "assignment2", tmp_path / "work")
+    write_function(folder, "layers.relu:relu_forward", "return (1 +")
+    ids = ["relu_forward", "ThreeLayerConvNet.__init__", "ThreeLayerConvNet.loss"]
+    assert losers(score(prepare(released("assignment2"), "assignment2"), folder, ids)) == {"relu_forward"}
+
+
 def test_a_second_run_does_not_excuse_the_callers_own_mistake(kit, solved):
     edit(solved / "cs231n_lib/classifiers/k_nearest_neighbor.py", "[:, :k]", "[:, -k:]")
     edit(solved / "cs231n_lib/cross_validation.py", "np.mean(", "np.sum(")
     result = score(kit, solved, ["cross_validate"])["cross_validate"]
     assert (result.score, result.mistake) == (0, "count in place of fraction")
+
+
+@pytest.mark.parametrize("body", ["return np.zeros(3, np.int)", "import os\nos._exit(0)"])
+def test_a_second_run_keeps_the_sound_functions_beside_a_broken_one(kit, solved, body):
+    write_function(solved, "classifiers.k_nearest_neighbor:KNearestNeighbor.predict_labels", body)
+    assert losers(score(kit, solved, ["cross_validate"])) == set()
+
+
+def test_a_broken_function_that_another_hides_is_replaced_too(kit, solved):
+    for target in ("graph:topological_order", "gates:add_forward", "gates:max_backward"):
+        write_function(solved, target, "raise NotImplementedError")
+    assert losers(score(kit, solved, ["graph_forward", "graph_backward"])) == set()
+
+
+def test_an_unused_import_that_only_the_students_python_has_costs_nothing(kit, solved):
+    edit(solved / SVM, "import numpy as np", "import winreg\nfrom turtle import shape\nimport numpy as np")
+    assert losers(score(kit, solved, NEIGHBOURS)) == set()
+
+
+def test_a_model_earns_no_zero_when_our_process_dies(kit, solved):
+    (solved / "models").mkdir()
+    (solved / "models/svm.npz").write_bytes(b"never read")
+    dying = replace(kit, solved=kit.solved | {"saved/scoring.py": b"import os; os._exit(0)"})
+    assert score(dying, solved, ["svm_model"])["svm_model"].status == "grader_error"
 
 
 def test_assignment_3_is_graded_without_the_students_assignment_2(released, tmp_path):
