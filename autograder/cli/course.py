@@ -38,6 +38,8 @@ def release(assignment: Assignment, solve_earlier: SolveEarlier = False) -> None
     course = Course.find()
     run.release(course, assignment, solve_earlier)
     print(f"Wrote release/{assignment}/. Hand out that whole folder.")
+    if solved := course.manifest(assignment).solved:
+        print(f"It holds the solutions of {' and '.join(solved)}, so wait until late work is in.")
 
 
 def start(

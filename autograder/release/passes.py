@@ -1,5 +1,6 @@
 """The steps that `nbgrader generate_assignment` takes in our courses."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .bundle import Bundle, make_bundle
 from .checks import write_files
 
 Step = tuple[NotebookNode, dict[str, Any]]
+MARKED = re.compile(rb"(?i:#\s*BEGIN[ _]SOL)|BEGIN SOLUTION")
 # nbgrader runs submissions in the kernel that the gradebook names. Should our configuration be missing, this
 # one stops it from running them unconfined and from recording what they claim.
 NO_KERNEL = {
@@ -72,10 +74,14 @@ class AddChecks(NbGraderPreprocessor):
 
 def refuse_strays(source: Path) -> None:
     """nbgrader copies every other file of `source/` to students, as it is."""
+    notebooks = tuple(f"{path.stem}." for path in source.glob("*.ipynb"))
     for path in source.rglob("*"):
-        name = path.relative_to(source)
-        solved = path.suffix == ".py" and any(map(is_marker, path.read_text("utf-8", "replace").splitlines()))
-        if solved or name.parts[0] in ("cs231n_lib", "models", "private", "exercises", "autograder"):
+        parts = path.relative_to(source).parts
+        if path.suffix == ".ipynb" or ".ipynb_checkpoints" in parts:
+            continue
+        export = path.name.startswith(notebooks)  # such as a PDF, in which no marker can be seen
+        marked = path.is_file() and MARKED.search(path.read_bytes())
+        if export or marked or parts[0] in ("cs231n_lib", "models", "private", "exercises", "autograder"):
             raise UserError(f"{path} would be released as it is. Solutions and models belong in private/.")
 
 

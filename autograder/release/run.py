@@ -13,6 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder.checker.errors import UserError
+from autograder.checker.manifest import NAME
 from autograder.course import Course
 from autograder.course.create import create_course, require_empty
 
@@ -36,8 +37,14 @@ def expose_scripts() -> None:
 def release(course: Course, assignment: str, solve_earlier: bool = False, hidden: bool = True) -> Path:
     """Write `release/ASSIGNMENT/`. If that fails, the previous release stays."""
     course.require(assignment)
-    expose_scripts()
     destination = course.release_dir(assignment)
+    if not solve_earlier and (destination / NAME).is_file() and course.manifest(assignment).solved:
+        # Students who took this as a correction would get stubs in place of the code that they build on.
+        raise UserError(
+            f"release/{assignment} has earlier assignments solved. Give --solve-earlier again, "
+            "or remove that folder to release without them."
+        )
+    expose_scripts()
     with tempfile.TemporaryDirectory(prefix=".release-", dir=course.root) as staging:
         config = Config()
         config.CourseDirectory.root = str(course.root)

@@ -46,6 +46,11 @@ def test_a_slip_gets_one_clear_line(released, arguments, said):
     assert said in done.stderr
 
 
+def test_a_correction_cannot_drop_the_solved_assignments_unnoticed(course):
+    edit(course.release_dir("assignment1") / "manifest.json", '"solved": []', '"solved": ["assignment0"]')
+    assert "--solve-earlier again" in run("cs231n", "release", "assignment1", cwd=course.root).stderr
+
+
 def test_a_check_cell_that_was_deleted_is_named(course):
     path = course.root / "source/assignment1/1_knn.ipynb"
     notebook = nbformat.read(path, 4)

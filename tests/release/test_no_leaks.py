@@ -103,6 +103,14 @@ def test_a_solution_put_in_source_stops_the_release_and_the_last_one_stays(cours
     assert course.manifest("assignment1").notebooks
 
 
+@pytest.mark.parametrize("name", ["1_knn.ipynb.bak", "1_knn.pdf", "old answers.txt"])
+def test_a_copy_or_export_of_a_source_notebook_stops_the_release(course, name):
+    source = course.root / "source/assignment1"
+    (source / name).write_bytes(b"%PDF" if name.endswith("pdf") else (source / "1_knn.ipynb").read_bytes())
+    with pytest.raises(UserError, match=f"{name} would be released as it is"):
+        release(course, "assignment1")
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [("### BEGIN SOLUTION", "## BEGIN SOLUTION"), ("### END SOLUTION", ""), (" SOLUTION", " solution")],
