@@ -1,6 +1,10 @@
 """Checking, release and grading of the assignments. Notebooks use `check` and `failing_case`."""
 
+import sys
 from typing import TYPE_CHECKING, Any
+
+if sys.version_info < (3, 11):  # noqa: UP036 (a student's folder is not installed, so pip does not check this)
+    sys.exit(f"This needs Python 3.11 or later, not {sys.version.split()[0]}. Make .venv with a newer one.")
 
 if TYPE_CHECKING:
     from .checker.notebook import check, failing_case, load_ipython_extension

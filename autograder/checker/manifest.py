@@ -48,6 +48,8 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
+        if folder.is_file():
+            raise UserError(f"{folder} is a file. If it is a zip, unpack it and name the folder.")
         path = folder / NAME
         try:
             data = json.loads(path.read_bytes())

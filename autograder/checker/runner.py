@@ -17,6 +17,7 @@ from .worker import ended
 ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+SAME_ORDER = {"PYTHONHASHSEED": "0"}  # code that walks a set of strings gets the same score on every run
 
 
 def python_command(module: str, function: str) -> list[str]:
@@ -33,7 +34,11 @@ class Runner:
 
     def __init__(self, command: list[str] | None = None, environment: dict[str, str] | None = None) -> None:
         self.command = command or python_command("autograder.checker.worker", "serve")
-        self.environment = {**(os.environ if environment is None else environment), **ONE_THREAD}
+        self.environment = {
+            **(os.environ if environment is None else environment),
+            **ONE_THREAD,
+            **SAME_ORDER,
+        }
         self.process: subprocess.Popen[bytes] | None = None
         self.log: IO[bytes] | None = None
 

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
@@ -99,6 +100,13 @@ def pack(entries: list[tuple[Spec, Reference | None]]) -> bytes:
     return buffer.getvalue()
 
 
+def member(name: str, file: bytes, entry: str) -> bytes:
+    try:
+        return zipfile.ZipFile(BytesIO(file)).read(entry)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+        raise UserError(f"{name} is damaged. Copy it again from the release.") from None
+
+
 def repoint(file: bytes, points: Callable[[Spec], float]) -> bytes:
     """A `.ref` file with other points for its exercises."""
     suite = Suite({}, {"": file})
@@ -113,25 +121,23 @@ class Suite:
 
     def __init__(self, harness: Sources, files: dict[str, bytes]) -> None:
         self.harness = harness
-        self._homes: dict[str, bytes] = {}
+        self._homes: dict[str, tuple[str, bytes]] = {}
         self._references: dict[str, Reference] = {}
         specs = []
         for name, data in files.items():
-            try:
-                index = json.loads(zipfile.ZipFile(BytesIO(data)).read("index.json"))
-            except (zipfile.BadZipFile, KeyError, ValueError):
-                raise UserError(f"{name} is damaged. Copy it again from the release.") from None
+            index = json.loads(member(name, data, "index.json"))
             if index["format"] != FORMAT:
                 raise UserError(f"{name} has format {index['format']}; this checker reads format {FORMAT}.")
             specs += [Spec(**spec) for spec in index["specs"]]
-            self._homes |= {spec["id"]: data for spec in index["specs"]}
+            self._homes |= {spec["id"]: (name, data) for spec in index["specs"]}
         specs.sort(key=lambda spec: (spec.assignment, spec.notebook, spec.model is not None))
         self.specs = {spec.id: spec for spec in specs}
         self.targets = {spec.id: spec.target for spec in specs if spec.target}
 
     @classmethod
     def load(cls, harness: Path, references: Path) -> "Suite":
-        files = {str(path): path.read_bytes() for path in sorted(references.glob("*/*.ref"))}
+        paths = sorted(references.glob("*/[!.]*.ref"))  # macOS leaves "._knn.ref" on some disks
+        files = {str(path): path.read_bytes() for path in paths}
         if not files:
             raise UserError(f"There are no checks in {references}. Copy that folder again from the release.")
         return cls(read_sources(harness), files)
@@ -154,7 +160,7 @@ class Suite:
 
     def reference(self, id: str) -> Reference:
         if id not in self._references:
-            data = wire.decode(zipfile.ZipFile(BytesIO(self._homes[id])).read(id))
+            data = wire.decode(member(*self._homes[id], id))
             self._references[id] = Reference(
                 [StoredCase(**case) for case in data["cases"]],
                 [KnownMistake(**mistake) for mistake in data["mistakes"]],

@@ -105,12 +105,15 @@ def merged(own_path: Path, new_path: Path) -> bytes:
     """The new notebook with the student's answers, outputs and added cells."""
     notebook = read_notebook(new_path)
     known = {identity(cell) for cell in notebook["cells"]}
+    # Some editors, such as Colab, save cells without their ids.
+    by_text = {text(cell): identity(cell) for cell in notebook["cells"] if not marks(cell).get("solution")}
     own: dict[str | None, Cell] = {}
     added: dict[str | None, list[Cell]] = {}  # by the released cell that they follow
     previous = None
     for cell in read_notebook(own_path)["cells"]:
-        if identity(cell) in known and identity(cell) not in own:
-            own[previous := identity(cell)] = cell
+        key = identity(cell) or by_text.get(text(cell))
+        if key in known and key not in own:
+            own[previous := key] = cell
         else:
             added.setdefault(previous, []).append(cell | {"metadata": {}})
     cells = added.get(None, [])

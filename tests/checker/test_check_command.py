@@ -122,6 +122,21 @@ def test_files_saved_on_windows_and_an_ascii_locale_make_no_difference(solved):
     assert "Warning" not in done.stdout
 
 
+def test_a_damaged_reference_is_named_and_the_litter_of_macos_is_not(solved):
+    path = solved / "exercises/references/assignment1/svm.ref"
+    path.with_name("._svm.ref").write_bytes(b"attributes")
+    assert check(solved, NAIVE)[NAIVE]["status"] == "passed"
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2] + bytes(50) + data[len(data) // 2 + 50 :])
+    done = run("student", "check", "--only", NAIVE, "--only", VECTORIZED, cwd=solved)
+    assert done.stderr == f"{path} is damaged. Copy it again from the release.\n"
+
+
+def test_code_that_walks_a_set_gets_the_same_result_every_time(solved):
+    write_function(solved, f"classifiers.linear_svm:{NAIVE}", "raise ValueError(set('abcdefghijkl'))")
+    assert check(solved, NAIVE) == check(solved, NAIVE)
+
+
 def test_without_fork_the_results_are_the_same(solved):
     edit(solved / SVM, "dW / N + 2 * reg * W", "dW / N + reg * W")
     write_function(solved, KNN + NO_LOOPS, "import os\nos._exit(0)")
@@ -139,6 +154,7 @@ def test_without_fork_the_results_are_the_same(solved):
         (["check", "nowhere"], "There is no folder nowhere"),
         (["check", "datasets"], "is not an assignment folder"),
         (["carry", "nowhere"], "is not an assignment folder"),
+        (["update", "README.md"], "unpack it"),
         (["carry", "."], "does not come before"),
         (["data", "fetch", "cifar11"], "cifar10"),
     ],

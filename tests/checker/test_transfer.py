@@ -57,6 +57,18 @@ def test_a_correction_arrives_and_no_work_is_lost(course, solved):
     assert "up to date" in run("student", "update", corrected, cwd=solved).stdout
 
 
+def test_a_correction_repeats_no_cell_of_a_notebook_that_was_saved_without_ids(starter, tmp_path):
+    corrected = shutil.copytree(starter, tmp_path / "corrected")
+    notebook = json.loads((starter / "1_knn.ipynb").read_bytes())
+    for cell in notebook["cells"]:
+        del cell["id"]
+    (starter / "1_knn.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+    digest = json.loads((starter / "manifest.json").read_bytes())["files"]["1_knn.ipynb"]["sha256"]
+    edit(starter / "manifest.json", digest, "of an earlier release")
+    assert "Updated, with your answers kept" in run("student", "update", corrected, cwd=starter).stdout
+    assert len(nbformat.read(starter / "1_knn.ipynb", 4).cells) == len(notebook["cells"])
+
+
 def test_submit_warns_of_what_is_missing_and_packs_only_work(solved):
     (solved / "models/previous").mkdir(parents=True)
     (solved / "models/previous/svm.npz").write_bytes(b"old")
