@@ -7,11 +7,10 @@ import nbformat
 import pytest
 
 from autograder.checker.compare import compare_values
-from autograder.checker.runner import local_runner
 from autograder.checker.suite import Suite
 from autograder.checker.symptoms import recognise
 from autograder.mutants.trial import try_mutants
-from autograder.references.build import VISIBLE, Builder, targets_of
+from autograder.references.build import VISIBLE
 from autograder.references.declare import Exercise
 from autograder.references.materials import Materials, packaged
 from autograder.references.regions import find_regions
@@ -21,17 +20,6 @@ MATERIALS = Materials(packaged())
 TOPICS = MATERIALS.topics()
 CODING = [exercise for topic in TOPICS for exercise in topic.exercises if isinstance(exercise, Exercise)]
 STALE = "The stored references are stale. Run `make references`."
-
-
-@pytest.fixture(scope="module")
-def builder():
-    with local_runner() as runner:
-        yield Builder(MATERIALS, runner, targets_of(TOPICS))
-
-
-@pytest.fixture(scope="module")
-def stored():
-    return Suite.load(packaged() / "exercises/harness", packaged() / "exercises/references")
 
 
 def alike(a, b):

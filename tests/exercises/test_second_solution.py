@@ -2,9 +2,7 @@
 
 import pytest
 
-from autograder.checker.runner import local_runner
-from autograder.checker.suite import Suite
-from autograder.references.build import Builder, draw_cases, targets_of
+from autograder.references.build import draw_cases
 from autograder.references.declare import Exercise
 from autograder.references.materials import Materials, packaged
 from autograder.references.regions import find_regions, strip
@@ -18,17 +16,6 @@ SECOND = alternative_sources(MATERIALS.library)
 
 def coding(topic):
     return [exercise for exercise in topic.exercises if isinstance(exercise, Exercise)]
-
-
-@pytest.fixture(scope="module")
-def builder():
-    with local_runner() as runner:
-        yield Builder(MATERIALS, runner, targets_of(TOPICS))
-
-
-@pytest.fixture(scope="module")
-def stored():
-    return Suite.load(packaged() / "exercises/harness", packaged() / "exercises/references")
 
 
 def test_every_coding_exercise_has_a_second_solution():

@@ -2,13 +2,8 @@
 
 import csv
 import json
-import os
-import re
-import shutil
-import time
-from contextlib import contextmanager
 
-import pytest
+from tests.browser import TOKEN, jupyter, needs_chromium, open_page
 
 A = "assignment1"
 LATE = f"[late]\npercent_per_day = 50\n[assignments.{A}]\ndue = 2030-01-01T00:00:00Z"
@@ -48,36 +43,8 @@ def test_stock_commands_give_the_same_scores_confined_and_leak_nothing(room):
     assert room.export() == stock
 
 
-@contextmanager
-def formgrader(room, home):
-    """Serve the course on a free local port, and give the address."""
-    folders = {
-        name: str(home / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
-    }
-    with (home / "server.log").open("w", encoding="utf-8") as log:
-        options = [
-            "--ip=127.0.0.1",
-            "--port=0",
-            "--allow-root",
-            "--no-browser",
-            "--IdentityProvider.token=test",
-        ]
-        server = room.start(*options, module="jupyter_server", env=os.environ | folders, stdout=log)
-    try:
-        while not (
-            found := re.search(r"http://127.0.0.1:[1-9]\d*", (home / "server.log").read_text("utf-8"))
-        ):
-            assert server.poll() is None, (home / "server.log").read_text("utf-8")
-            time.sleep(0.1)
-        yield found[0]
-    finally:
-        server.terminate()
-        server.wait()
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+@needs_chromium
 def test_a_mark_entered_in_a_browser_is_in_the_export_after_a_regrade(room, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
     room.configure(LATE)
     notebook = room.answered({"knn-q2": f"**Bold** claim. </div>{SCRIPT}\n\n[link](javascript:window.ran=1)"})
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30" onload="window.ran = 1"/>'
@@ -93,14 +60,9 @@ def test_a_mark_entered_in_a_browser_is_in_the_export_after_a_regrade(room, tmp_
     with room.gradebook() as book:
         book.update_or_create_student("student01", first_name=SCRIPT, last_name=SCRIPT)
 
-    with formgrader(room, tmp_path) as address, playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        page.set_default_timeout(60_000)
-        # Formgrader's page asks a CDN for MathJax.
-        page.route(lambda url: not url.startswith((address, "file:")), lambda route: route.abort())
+    with jupyter("jupyter_server", room.root, tmp_path) as address, open_page(address) as page:
         page.goto(f"{address}/formgrader/gradebook/{A}/1_knn")
-        page.locator("input[name=password]").first.fill("test")
+        page.locator("input[name=password]").first.fill(TOKEN)
         page.keyboard.press("Enter")
         page.get_by_text("Submission #1").click()
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
@@ -124,7 +86,6 @@ def test_a_mark_entered_in_a_browser_is_in_the_export_after_a_regrade(room, tmp_
         page.goto((room.root / "feedback/student01" / A / "feedback.html").as_uri())
         assert f"Good. {SCRIPT}" in page.locator(".comment").inner_text()
         assert not page.locator("script, img, a").count()
-        browser.close()
 
     entry = room.export()["student01"]
     assert entry["score"] == before + 0.75

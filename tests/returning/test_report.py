@@ -2,7 +2,6 @@
 
 import random
 import re
-import shutil
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from autograder.demo import make_class
 from autograder.report import similarity
 from autograder.report.fingerprints import Starter, covered
 from autograder.report.statistics import histogram
+from tests.browser import needs_chromium, open_page
 from tests.grading.conftest import A
 from tests.intake.kit import download
 from tests.returning.kit import KNN, collect, save, work
@@ -75,12 +75,9 @@ def test_a_renamed_copy_comes_first_and_groups_and_starters_are_no_pair(page):
     assert "<mark>    renamed = renamed[" in similar and "class KNearestNeighbor" not in similar
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@needs_chromium
 def test_in_a_browser_markup_stays_text_and_nothing_is_fetched(page):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with open_page("file:") as tab:
         requests = []
         tab.on("request", lambda request: requests.append(request.url))
         tab.goto(page[1].as_uri())
