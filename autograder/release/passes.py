@@ -56,7 +56,8 @@ class AddChecks(NbGraderPreprocessor):
         where = f"source/{assignment}/{name}.ipynb"
         for cell in nb.cells:
             marks = cell.metadata.get("nbgrader", {})
-            if spec := waiting.pop(checked_id(cell) or "", None):
+            if (id := checked_id(cell)) in waiting:
+                spec = waiting.pop(id)
                 fixed = {"grade": True, "solution": False, "task": False, "locked": True, "schema_version": 3}
                 cell.metadata["nbgrader"] = fixed | {
                     "grade_id": spec.id.replace(".", "-"),
