@@ -14,7 +14,7 @@ class Scaling:
 
     @classmethod
     def fit(cls, features: np.ndarray, length: float = 5.0) -> "Scaling":
-        """Centre each feature of the training set, and give all the same spread, so vectors have about `length`.
+        """Centre each training feature and give all the same spread, so that vectors are about `length` long.
 
         Adam moves every weight at much the same pace, so hundreds of inputs that each have a spread of 1
         would soon drive the next layer into saturation.

@@ -44,7 +44,7 @@ def show_attention(photo: np.ndarray, words: Sequence[str], weights: np.ndarray,
     axes.flat[0].imshow(photo)
     for ax, word, cells in zip(axes.flat[1:], words, weights, strict=False):
         shade = np.zeros((side, side, 4))
-        shade[:, :, 3] = 0.9 * (1 - cells / cells.max()).reshape(side, side)
+        shade[:, :, 3] = 0.8 * (1 - cells / cells.max()).reshape(side, side)
         ax.imshow(shade, extent=ax.imshow(photo).get_extent(), interpolation="bilinear")
         ax.set_title(word, fontsize=10, parse_math=False)
     plt.show()

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 
+COLUMN, PHOTO, LINE = 2.5, 1.9, 0.16  # in inches
+
 
 def show_captions(photos: Sequence[np.ndarray], captions: Mapping[str, Sequence], columns: int = 4) -> None:
     """Show photos with captions under them.
@@ -19,14 +21,17 @@ def show_captions(photos: Sequence[np.ndarray], captions: Mapping[str, Sequence]
         "\n".join(_paragraph(label, each[index]) for label, each in captions.items())
         for index in range(len(photos))
     ]
-    height = 1.9 + 0.17 * max(text.count("\n") + 1 for text in texts)
-    size = (2.5 * columns, height * rows)
-    _, axes = plt.subplots(rows, columns, figsize=size, dpi=80, squeeze=False, layout="constrained")
-    for ax in axes.flat:
+    # Automatic layouts let long captions run under the next row, so everything is placed in inches.
+    row_height = PHOTO + LINE * (2 + max(text.count("\n") for text in texts))
+    width, height = COLUMN * columns, row_height * rows
+    figure = plt.figure(figsize=(width, height), dpi=80)
+    for index, (photo, text) in enumerate(zip(photos, texts, strict=True)):
+        row, column = divmod(index, columns)
+        left, bottom = column / columns, 1 - (row * row_height + PHOTO) / height
+        ax = figure.add_axes((left, bottom, PHOTO / width, PHOTO / height), anchor="SW")
         ax.set_axis_off()
-    for ax, photo, text in zip(axes.flat, photos, texts, strict=False):
         ax.imshow(photo)
-        ax.text(-0.1, -0.04, text + "\n", va="top", fontsize=9, transform=ax.transAxes, parse_math=False)
+        figure.text(left, bottom - 0.05 / height, text, va="top", fontsize=9, parse_math=False)
     plt.show()
 
 

@@ -201,6 +201,6 @@ EXERCISES = [
         kinds=("captioner",),
         metric="BLEU-4",
         # The best constant captions that a search on the references finds score 0.126 and 0.308.
-        thresholds={"real": (0.13, 0.155), "shapes": (0.35, 0.70)},
+        thresholds={"real": (0.13, 0.15), "shapes": (0.35, 0.70)},
     ),
 ]

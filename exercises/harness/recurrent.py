@@ -89,7 +89,7 @@ def vocabulary(code: Any, words: list[str], max_size: int) -> Outputs:
     if not isinstance(found, Mapping):
         raise TypeError(f"build_vocabulary must return a dict, not a {type(found).__name__}")
     ranked = sorted(found, key=found.__getitem__)
-    return {"the words, in order of index": ranked, "the indices": [found[word] for word in ranked]}
+    return {"the list of words by index": ranked, "the indices": [found[word] for word in ranked]}
 
 
 def captioner(code: Any, words: list[str], cell_type: str, params: dict) -> Any:
