@@ -41,7 +41,7 @@ def message(verdicts: list[Verdict], first: Verdict, hidden: bool, with_patterns
     lines = []
     for fault in first.faults[:3]:
         lines.append(sentence(fault.problem + f": {fault.detail}" * bool(fault.detail and not hidden)))
-        if with_patterns and (pattern := array_pattern(first, fault, hidden)):
+        if with_patterns and (pattern := array_pattern(first, fault, hidden, verdicts)):
             lines[-1] += f" {pattern}"
     if others := [fault.output or fault.problem for fault in first.faults[3:]]:
         lines.append(f"Also wrong: {', '.join(others)}.")

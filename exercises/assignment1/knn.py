@@ -41,7 +41,8 @@ def no_loops_cases(rng: np.random.Generator) -> Iterator[Case | NoLoops]:
     yield from distance_cases(rng)
     yield memory_case(rng)
     # About a third of these zeros round to a negative square, so among 40 one is all but certain to.
-    X_train = rng.standard_normal((41, 13))
+    # The points are so long that no tiny added constant covers their rounding errors.
+    X_train = 30_000 * rng.standard_normal((41, 13))
     copies = {"X": rng.permutation(X_train)[:-1], "X_train": X_train}
     yield Case(copies, "test points that are also training points", distances_to_copies, free_of_nan)
     yield NoLoops(points(rng, 3, 4, 5), points(rng, 16, 17, 19), "the points or their coordinates")
@@ -65,6 +66,9 @@ def vote_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(election(50, [2, 5, 11, 40] * 5, k=7), "labels with gaps between them")
     yield Case(election(2, [1, 3, 3, 3, 4, 4, 7], k=7), "every training point votes")
     yield Case(election(1, [5, 6, 7, 8, 9], k=3), "one test point")
+    twins = election(40, [0, 1, 2] * 4, k=4)
+    twins["dists"][:, 6:] = twins["dists"][:, :6]  # k is even, so no pair is split
+    yield Case(twins, "pairs of training points at the same distance")
 
 
 def fold_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -73,6 +73,12 @@ def regularisation_mistakes() -> tuple[Mistake, ...]:
             {penalty: ""},
         ),
         Mistake(
+            "L2 averaged over the examples",
+            "The penalty is divided by the number of examples along with their losses. It is added once, "
+            "after the mean is taken.",
+            {penalty: f"{penalty} / len(X)", slope: f"{slope} / len(X)"},
+        ),
+        Mistake(
             "no regularisation",
             "reg has no effect. The penalty on the size of W belongs in the loss, and so in its gradient.",
             {penalty: "", slope: ""},

@@ -51,6 +51,10 @@ def scale_cases(rng: np.random.Generator) -> Iterator[Case]:
     X = rng.normal(1, 3, (7, 3))
     X[:, 2] = 0.1 + 1e-12 * rng.standard_normal(7)
     yield Case({"X": X}, "a feature that is constant but for rounding")
+    # The mean square minus the squared mean leaves a rounding error far above 1e-8 in some of these.
+    X = np.tile(rng.uniform(50, 250, 40), (7, 1))
+    X[:, :2] += rng.normal(0, 3, (7, 2))
+    yield Case({"X": X}, "constant features far from zero")
 
 
 def component_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -73,6 +73,11 @@ EXERCISES = [
             Mistake("no margin", NO_MARGIN, {"scores[y[i]] + 1": "scores[y[i]]"}),
             Mistake("true class not pulled up", ONE_SIDED, {"dW[:, y[i]] -= X[i]": "pass"}),
             Mistake(
+                "true class pulled once",
+                PULLED_ONCE,
+                {"X[i] @ W": "X[i] @ W; pulls = [X[i]]", "-= X[i]": "-= pulls.pop() if pulls else 0"},
+            ),
+            Mistake(
                 "gradient overwritten",
                 "Each column of dW holds only the last contribution that reached it. Many examples touch "
                 "the same column, and their gradients add up.",

@@ -166,6 +166,12 @@ LOSS_MISTAKES = (
         {"dscores /= N": ""},
     ),
     Mistake(
+        "b1 skips the ReLU",
+        "Only the gradient of b1 misses the ReLU. The bias is added before the ReLU, so a unit that is "
+        "switched off passes nothing back to it either.",
+        {"np.sum(dhidden": "np.sum(dscores @ W2.T"},
+    ),
+    Mistake(
         "bias gradients averaged twice",
         "The biases' gradients are N times too small. A bias is added to every example, so their gradients "
         "add up; the loss's own 1/N is already in them.",

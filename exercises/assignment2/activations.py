@@ -148,6 +148,12 @@ RELU = pair(
             {"(x > 0)": "np.maximum(x, 0)"},
         ),
         Mistake(
+            "negative gradients blocked",
+            "Negative gradients are lost even where x is positive. Only the sign of x decides what passes; "
+            "the gradient itself may have either sign.",
+            {"dout * (x > 0)": "np.maximum(dout * (x > 0), 0)"},
+        ),
+        Mistake(
             "nothing blocked",
             "Gradient gets through where the input was negative. If your cache holds the output, or an x "
             "that was changed in place, those entries are now exactly zero, and a test for 'below zero' "

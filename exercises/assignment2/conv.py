@@ -97,6 +97,12 @@ EXERCISES = [
                 {"dpadded[:, :, pad:bottom, pad:right]": "dpadded"},
             ),
             Mistake(
+                "crop ends too early",
+                "dx is too small by the padding. The image begins pad pixels into the padded array, so it "
+                "also ends pad pixels later than its own height and width.",
+                {"pad:bottom, pad:right": "pad : bottom - pad, pad : right - pad"},
+            ),
+            Mistake(
                 "crop fixed at one pixel",
                 "The border that you remove from dx must be as wide as this call's padding, which is not "
                 "always 1.",

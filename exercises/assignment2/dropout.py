@@ -31,12 +31,13 @@ def forward_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def backward_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for shape, p, note in [
-        ((12, 15), 0.7, ""),
-        ((3, 4, 5, 6), 0.25, "four axes"),
-        ((1, 150), 0.4, "a batch of one"),
+    for shape, p, floor, note in [
+        ((12, 15), 0.7, -np.inf, ""),
+        ((3, 4, 5, 6), 0.25, -np.inf, "four axes"),
+        ((1, 150), 0.4, -np.inf, "a batch of one"),
+        ((14, 20), 0.6, 0, "half of x is zero"),
     ]:
-        x, dout = away_from_zero(rng, shape), away_from_zero(rng, shape)
+        x, dout = np.maximum(away_from_zero(rng, shape), floor), away_from_zero(rng, shape)
         inputs = {"x": x, "dropout_param": {"mode": "train", "p": p}, "dout": dout}
         yield Case(inputs, note, driver=dropout.forward_and_back, judge=dropout.judge_backward, random=True)
     yield Case(unchanged_case(rng).inputs | normal(rng, dout=(4, 6)), "test mode")

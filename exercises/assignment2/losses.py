@@ -38,6 +38,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(far, "rows of scores far from zero")
 
 
+def hinge_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from cases(rng)
+    level = {"x": np.repeat(rng.standard_normal((3, 1)), 4, axis=1), "y": rng.integers(4, size=3)}
+    yield Case(level, "equal scores, as from weights of zero")
+
+
 ANY_SHIFT = "Any score of the row is a safe shift unless the row has a huge gap, which is not promised."
 LOSS_SUMMED = (
     "The loss is the MEAN over the examples, so that it does not grow with the batch. So is its gradient."
@@ -48,7 +54,7 @@ EXERCISES = [
     Exercise(
         "layers.losses:svm_loss",
         points=1,
-        cases=cases,
+        cases=hinge_cases,
         driver=returns("loss", "dx"),
         mistakes=(
             Mistake(
@@ -63,6 +69,12 @@ EXERCISES = [
                 "true class pushed once",
                 "The true score appears in every margin that is missed, so it collects a gradient from each.",
                 {"-dx.sum(axis=1)": "-dx.max(axis=1)"},
+            ),
+            Mistake(
+                "true class found by its value",
+                "A wrong class whose score equals the true class's is being skipped. Pick out the true "
+                "class by its position, not by the value of its margin.",
+                {"margins[true_class] = 0": "margins[np.isclose(margins, 1, 0, 1e-12)] = 0"},
             ),
             Mistake(
                 "averaged over classes too",

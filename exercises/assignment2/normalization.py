@@ -138,6 +138,12 @@ EXERCISES = [
                 {"(1 - momentum) * var": "(1 - momentum) * np.sqrt(var + eps)"},
             ),
             Mistake(
+                "eps stored with the variance",
+                "running_var averages the variance plus eps. eps is only a guard for the division: test "
+                "mode adds it again, so store the variance without it.",
+                {"(1 - momentum) * var": "(1 - momentum) * (var + eps)"},
+            ),
+            Mistake(
                 "running statistics not stored",
                 "The running statistics never change. Giving a local name a new array does not alter "
                 "bn_param.",

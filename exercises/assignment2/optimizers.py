@@ -30,6 +30,7 @@ def momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(steps(rng, 2, (5,), None), "two steps with the default settings")
     yield Case(steps(rng, 5, (2, 3, 4), {"learning_rate": 0.2, "momentum": 0.75}), "five steps")
     yield Case(steps(rng, 3, (4, 2), {"learning_rate": 0.003}), "three steps")
+    yield Case(steps(rng, 3, (2, 3), {"learning_rate": 0.1, "momentum": 0.0}), "a momentum of zero")
 
 
 def adaptive_cases(

@@ -105,6 +105,12 @@ EXERCISES = [
                 "channels not moved back", NO_WAY_BACK, {"(N, H, W, C).transpose(0, 3, 1, 2)": "(x.shape)"}
             ),
             Mistake(
+                "rows and columns exchanged",
+                "The values are right, but pixels have changed places within each map. Height and width are "
+                "in one order when you flatten and in the other when you reshape back.",
+                {"x.transpose(0, 2, 3, 1)": "x.transpose(0, 3, 2, 1)"},
+            ),
+            Mistake(
                 "running statistics lost",
                 "The running statistics must end up in the caller's own bn_param, or test mode has nothing "
                 "to use.",

@@ -35,6 +35,9 @@ def beam_cases(rng: np.random.Generator) -> Iterator[Case]:
     leader = beams(2, 3, 7, width=4, ended=(1, 0))
     leader["totals"] -= 5 * rng.permuted([[0, 1, 2]] * 2, axis=1) + 10 * leader["finished"]
     yield Case(leader, "one caption far ahead of the rest")
+    long = beams(2, 3, 6, width=3, ended=(1, 1))
+    long["totals"] -= 300 * ~long["finished"]
+    yield Case(long, "a finished caption far ahead of long unfinished ones")
     large = beams(2, 3, 5, width=3)
     large["scores"] += np.array([1500, -2000, 0])[:, None]
     yield Case(large, "scores in the thousands")
@@ -177,6 +180,15 @@ EXERCISES = [
                 "When two references are equally close in length, the one listed first is taken. Take the "
                 "shorter.",
                 {CLOSEST: "min(map(len, truths), key=lambda size: abs(size - len(candidate)))"},
+            ),
+            Mistake(
+                "negative number of n-grams",
+                "A candidate that is much shorter than n takes away from the total number of n-grams. Its "
+                "length minus n plus 1 is negative then, but it simply has none.",
+                {
+                    "counts[n - 1] += count": "pass",
+                    "allowed = [": "counts[n - 1] += len(candidate) - n + 1; allowed = [",
+                },
             ),
             Mistake(
                 "arithmetic mean",

@@ -189,6 +189,12 @@ EXERCISES = [
                 {"break": "pass"},
             ),
             Mistake(
+                "always takes a step",
+                "An image that already has the target class is changed all the same. Look at the scores "
+                "before each step, the first included.",
+                {"if scores.argmax() == target_y": "if _ and scores.argmax() == target_y"},
+            ),
+            Mistake(
                 "gradient at the original image",
                 "Every step uses the scores and gradient of the original image. Both change as the image "
                 "does.",

@@ -67,12 +67,14 @@ def forward_and_back(code: Code, x: np.ndarray, dropout_param: Values, dout: np.
 
 
 def judge_backward(inputs: Values, outputs: Values, expected: Values) -> Iterator[Finding]:
-    dout, dx, factors = inputs["dout"], outputs["dx"], outputs["out"] / inputs["x"]
+    dout, dx, p = inputs["dout"], outputs["dx"], inputs["dropout_param"]["p"]
+    # Where x is zero, out does not show whether it was kept, so dx is taken at its word.
+    shown = inputs["x"] != 0
+    factors = np.where(shown, outputs["out"] / inputs["x"], (dx != 0) / p)
     kept = factors != 0
-    if kept.all() or not kept.any():
+    if kept[shown].all() or not kept[shown].any():
         yield Finding("out", "forward", "dropout_forward drops nothing or everything, so mend that first")
     elif wrong := compare_values("dx", dx, dout * factors):
-        p = inputs["dropout_param"]["p"]
         if np.allclose(dx, dout * kept):
             kind = "unscaled"
         elif np.allclose(dx, dout * factors / p):
@@ -83,6 +85,9 @@ def judge_backward(inputs: Values, outputs: Values, expected: Values) -> Iterato
             is_a_mask = np.allclose(dx, dout * (dx != 0) / p) and dx.any()
             kind = "other mask" if is_a_mask and np.any(dx[kept]) else "values"
         yield Finding("dx", kind, "dx is not the gradient of what this forward call computed", wrong.detail)
+    elif not shown.all() and np.ptp(factors[~shown]) == 0:
+        problem = "dx ignores the mask wherever x is zero: out cannot tell a kept zero from a dropped one"
+        yield Finding("dx", "zeros", problem)
 
 
 def average_samples(code: Code, scores: np.ndarray, num_samples: int) -> Values:

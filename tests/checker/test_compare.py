@@ -51,6 +51,8 @@ def changed(array, index):
         ((2, 2, 4, 5), lambda a: changed(a, np.s_[:, :, ::3]), "only at the border"),
         ((2, 5, 4), lambda a: changed(a, np.s_[:, 3]), "only dx[:, 3, :] is wrong (in a sequence"),
         ((2, 5, 4), lambda a: changed(a, np.s_[:, :4]), "only dx[:, 4, :] is right"),
+        ((3, 8), lambda a: changed(a, np.s_[:, 2:4]), "Only columns 2 to 3 of dx are wrong"),
+        ((5, 3), lambda a: np.maximum(a, 0), "Every wrong entry of dx is zero"),
         ((5, 3), np.tanh, None),
     ],
 )
@@ -63,3 +65,22 @@ def test_what_the_numbers_show(shape, spoil, remark):
     )
     said = array_pattern(verdict, fault, hidden=False)
     assert said is None if remark is None else remark in said
+
+
+@pytest.mark.parametrize(
+    ("divisor", "remark"),
+    [
+        (lambda N, D: N, "dx is the answer divided by 2, the length of axis 0 of x."),
+        (lambda N, D: D, "dx is the answer divided by 2, the length of axis 1 of x."),
+        (lambda N, D: 2, "dx is the answer divided by 2."),
+        (lambda N, D: N * D / 2, "dx is off by a constant factor, 0.5."),
+    ],
+)
+def test_a_factor_is_named_only_by_what_fits_every_case(divisor, remark):
+    verdicts = []
+    for shape in [(2, 2), (3, 5)]:
+        x = np.random.default_rng(0).standard_normal(shape)
+        got = x / divisor(*shape)
+        case = StoredCase({"x": x}, [], {"dx": x})
+        verdicts.append(Verdict(case, Reply(), [compare_values("dx", got, x)], [], {"dx": got}))
+    assert array_pattern(verdicts[0], verdicts[0].faults[0], False, verdicts) == remark
