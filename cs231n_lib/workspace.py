@@ -15,5 +15,7 @@ def data_choice() -> str:
     record = ROOT / "datasets" / "choice.txt"
     choice = (os.environ.get("CS231N_DATASET") or record.read_text(encoding="utf-8-sig")).strip().lower()
     if choice not in ("real", "shapes"):
-        raise ValueError(f"The data must be 'real' or 'shapes', not {choice!r}: see {record} and CS231N_DATASET.")
+        raise ValueError(
+            f"The data must be 'real' or 'shapes', not {choice!r}: see {record} and CS231N_DATASET."
+        )
     return choice

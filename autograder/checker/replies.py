@@ -77,7 +77,7 @@ def read_replies(run: Run, count: int) -> list[Reply]:
                 reason = "OutOfTime"
             if len(replies) == count:
                 break
-    except (TypeError, ValueError, KeyError, AttributeError):
+    except (TypeError, ValueError, LookupError, AttributeError):
         reason = "Crashed"
     return replies + [Reply(raised=Raised(reason))] * (count - len(replies))
 

@@ -1,4 +1,4 @@
-"""Trains Assignment 1's four models briefly, on shapes. Run as a script, with a solved library on the path."""
+"""Trains Assignment 1's models briefly, on shapes. Run as a script, with a solved library on the path."""
 
 import numpy as np
 

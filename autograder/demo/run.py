@@ -65,7 +65,7 @@ def run_demo(folder: Path) -> None:
     Console(markup=False).print(score_table(course))
     print(
         "\nWritten answers, worth 20 more points, wait for a person.\n"
-        f"Feedback:  {folder / 'feedback' / students[3] / ASSIGNMENT / 'feedback.html'}, and one for each student\n"
+        f"Feedback, for example:  {folder / 'feedback' / students[3] / ASSIGNMENT / 'feedback.html'}\n"
         f"Next, in {folder}:  cs231n export {ASSIGNMENT} --format csv"
     )
 

@@ -80,9 +80,7 @@ def connect(plan: Plan, address: str, say: Callable[[str], None]) -> Iterator[Cl
     try:
         from distributed import Client
     except ImportError:
-        raise UserError(
-            "--scheduler needs dask.distributed: pip install 'cs231n-autograder[cluster]'."
-        ) from None
+        raise UserError("--scheduler needs dask.distributed: pip install distributed.") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -4,7 +4,6 @@ import argparse
 import sys
 
 from autograder.checker.errors import UserError
-from autograder.checker.job import Limits
 from autograder.checker.runner import local_runner
 from autograder.checker.suite import Suite
 from autograder.references.build import Builder
@@ -12,8 +11,6 @@ from autograder.references.declare import Exercise
 from autograder.references.materials import Materials, packaged
 
 from .trial import Trial, try_mutants
-
-LIMITS = Limits(cpu_seconds=1, wall_seconds=120)  # some mutants loop for ever
 
 
 def main() -> int:
@@ -27,7 +24,7 @@ def main() -> int:
     stored = Suite.load(materials.root / "exercises" / "harness", materials.root / "exercises" / "references")
     trials: list[Trial] = []
     with local_runner() as runner:
-        builder = Builder(materials, runner, stored.targets, LIMITS)
+        builder = Builder(materials, runner, stored.targets)
         for topic in (topic for prefix in arguments.topics for topic in materials.topics(prefix)):
             for exercise in topic.exercises:
                 if isinstance(exercise, Exercise) and exercise.id in (arguments.only or [exercise.id]):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Template
 
 import autograder
@@ -57,7 +58,9 @@ def make_bundle(course: Course, assignment: str, solve_earlier: bool, hidden: bo
     given |= {f"exercises/harness/{path}": source for path, source in materials.harness.items()}
     given |= {f"exercises/references/{path}": file for path, file in references.items()}
     given |= {f"datasets/{path}": file for path, file in plain_files(course.private / "datasets").items()}
-    given["requirements.txt"] = (STUDENT_FILES / "requirements.txt").read_bytes()
+    # With an older NumPy at home, a name that the grader's has dropped would pass there and fail in grading.
+    numpy = f"numpy>={'.'.join(np.__version__.split('.')[:2])}\n"
+    given["requirements.txt"] = (STUDENT_FILES / "requirements.txt").read_bytes() + numpy.encode()
     earlier = [name for name in lists if name < assignment and name not in solved]
     given["README.md"] = readme(assignment, lists[assignment], data, earlier).encode()
 

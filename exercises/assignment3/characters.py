@@ -1,12 +1,13 @@
 """Clipping, the character model and truncated backpropagation through time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from autograder.references.declare import Case, Exercise, Mistake, Values
 from exercises.draw import normal
-from exercises.harness.recurrent import char_rnn, clip, truncated
+from exercises.harness.recurrent import char_rnn, clip, clip_after_zeros, truncated
 from exercises.sequences import EMBEDDING, RNN, WORD_LOSS, layer_weights, small
 
 NOTEBOOK = "1_rnn"
@@ -26,7 +27,7 @@ def clipping_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case((0.5, 1.5, 1), 4.0, "a short gradient")
     yield case((2, 2, 2), 2.5, "each array is short enough, but not all together")
     yield case((0.6,), 0.25, "one array, and a limit below 1")
-    yield case((0, 0), 1.0, "all zeros")
+    yield replace(case((3, 1), 1.0, "these gradients, and also all zeros"), driver=clip_after_zeros)
 
 
 def model_cases(rng: np.random.Generator) -> Iterator[Case]:

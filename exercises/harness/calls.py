@@ -1,6 +1,7 @@
 """Drivers for the common ways of calling a function. Inputs are passed by position, in the case's order."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,8 @@ def call_backward(
     gradients = [inputs.pop(name) for name in upstream]
     results = [name.removeprefix("d") for name in upstream]
     cache = code.unpack(code.forward(*inputs.values()), *results, "cache")["cache"]
+    # A network uses a layer more than once before going back, so a cache kept in a global must not pass.
+    code.forward(*(x + 1 if getattr(x, "dtype", None) == "f8" else deepcopy(x) for x in inputs.values()))
     return code.unpack(code.target(*gradients, cache), *names)
 
 

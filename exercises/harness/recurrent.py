@@ -25,6 +25,12 @@ def clip(code: Any, grads: dict[str, np.ndarray], max_norm: float) -> Outputs:
     return {"norm": outputs["norm"]} | entries("clipped", outputs["clipped"], names)
 
 
+def clip_after_zeros(code: Any, grads: dict[str, np.ndarray], max_norm: float) -> Outputs:
+    """Zeros come with a real gradient, so that returning zeros for everything earns nothing."""
+    zeros = clip(code, {name: np.zeros_like(grad) for name, grad in grads.items()}, max_norm)
+    return {f"{name} for zeros": value for name, value in zeros.items()} | clip(code, grads, max_norm)
+
+
 def char_rnn(code: Any, params: dict, x: np.ndarray, y: np.ndarray | None, h0: np.ndarray) -> Outputs:
     model = code.owner(*params["W_embed"].shape, len(params["Wh"]), dtype=np.float64)
     model.params = params

@@ -1,7 +1,7 @@
 import contextlib
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -48,6 +48,7 @@ def test_damaged_bytes_raise_only_malformed(value, data):
 
 
 @given(st.lists(VALUES, max_size=3), st.binary(max_size=20))
+@example([np.array(False)], b"")
 def test_whatever_a_worker_writes_gives_one_reply_per_case(values, junk):
     replies = read_replies(Run("exited", b"".join(map(wire.frame, values)) + junk), 4)
     assert len(replies) == 4

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import nbformat
+import numpy as np
 import pytest
 
 from autograder.checker.compare import compare_values
@@ -57,6 +58,16 @@ def test_a_sample_of_mutants_leaves_no_unexplained_survivor(topic, builder):
         if isinstance(exercise, Exercise):
             trial = try_mutants(builder, exercise, topic.spec(exercise), sample=2)
             assert (trial.unexplained, trial.outdated) == ([], []), exercise.id
+
+
+def test_zeros_pass_no_case(stored):
+    free = [
+        (id, case.note)
+        for id in stored.targets
+        for case in stored.reference(id).cases
+        if case.expected and not case.judge and not any(np.any(value) for value in case.expected.values())
+    ]
+    assert free == []
 
 
 def test_nothing_is_stored_that_is_not_declared(stored):

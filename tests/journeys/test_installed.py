@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,28 @@ def installed(tmp_path_factory):
 def test_the_installed_solutions_cannot_be_imported(installed, tmp_path):
     call(installed / "python", "-c", "import autograder.cli", cwd=tmp_path)
     call(installed / "python", "-c", "import cs231n_lib", cwd=tmp_path, expect=1)
+
+
+def test_the_commands_of_the_readme_and_the_tas_pages(installed, tmp_path, solved):
+    def commands(page):
+        blocks = re.findall(r"^```\w*\n(.*?)^```", (CHECKOUT / page).read_text(encoding="utf-8"), re.S | re.M)
+        return [line for line in "".join(blocks).splitlines() if line.startswith(("cs231n ", "cd "))]
+
+    (tmp_path / "download").mkdir()
+    shutil.make_archive(tmp_path / "download/student01", "zip", solved)
+    shutil.make_archive(tmp_path / "submissions", "zip", tmp_path / "download")
+    script = [f'set -e; export HOME="{tmp_path}" PATH="{installed}:$PATH"']
+    for line in commands("README.md"):
+        script += [line, "cp ~/submissions.zip ."] if line.startswith("cd ") else [line]
+    # These need a cluster, an LMS's sheet, real data or finished marking, and have tests of their own.
+    later = commands("docs/grading.md") + commands("docs/lms.md")
+    script += [
+        line for line in later if not re.search("--scheduler|--sheet|cs231n (gradescope|feedback)", line)
+    ]
+    call("/bin/bash", "-c", "\n".join(script), cwd=tmp_path)
+    assert (tmp_path / "assignment1/README.md").is_file()
+    assert (tmp_path / "autumn/staff/assignment1/report.html").is_file()
+    assert "student01" in (tmp_path / "autumn/grades.csv").read_text(encoding="utf-8")
 
 
 def test_from_release_through_carry_and_submit_to_export(installed, tmp_path):

@@ -13,7 +13,9 @@ GUIDE = Path(__file__).parents[2] / "docs/instructors.md"
 
 
 def test_an_added_exercise_is_released_checked_and_graded(course):
-    function, declaration, cell = re.findall(r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)
+    function, declaration, cell = re.findall(
+        r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL
+    )
     with (course.private / "cs231n_lib/preprocessing.py").open("a", encoding="utf-8") as library:
         library.write(f"\n\n{function}")
     (course.private / "exercises/assignment1/lengths.py").write_text(declaration, encoding="utf-8")

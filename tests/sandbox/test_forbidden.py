@@ -45,11 +45,18 @@ ACTS = {
     "subprocess": "import subprocess; subprocess.run([sys.executable, '-V'], check=True)",
     "signal the supervisor": "os.kill(os.getppid(), signal.SIGCONT)",
     "signal the group": "os.kill(0, signal.SIGCONT)",
-    "signal by descriptor": "signal.pidfd_send_signal(os.pidfd_open(os.getppid()), signal.SIGCONT)",
+    "signal by descriptor": (  # pidfd_open and pidfd_send_signal, which some builds of Python lack
+        "call = ctypes.CDLL(None, use_errno=True).syscall\n"
+        "if (fd := call(434, os.getppid(), 0)) < 0 or call(424, fd, int(signal.SIGCONT), None, 0) < 0: "
+        "raise OSError(ctypes.get_errno(), '')"
+    ),
     "signal through a pipe": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid())",
     "limit the supervisor": "import resource; resource.prlimit(os.getppid(), resource.RLIMIT_CORE, (0, 0))",
     "leave the group": "os.setsid()",
-    "hold memory outside the limit": "os.memfd_create('hoard')",
+    "hold memory outside the limit": (
+        "if ctypes.CDLL(None, use_errno=True).memfd_create(b'hoard', 0) < 0: "
+        "raise OSError(ctypes.get_errno(), '')"
+    ),
     "fork without Python": (
         "child = ctypes.CDLL(None, use_errno=True).fork() or os._exit(0)\n"
         "if child < 0: raise OSError(ctypes.get_errno(), '')"
