@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 
 from autograder.checker.errors import UserError
+from autograder.checker.report import WORDS
+from autograder.checker.result import ExerciseResult
 from autograder.course import Course
 from autograder.course.create import create_course
 from autograder.grading.final import final_grades
@@ -60,8 +62,8 @@ def run_demo(folder: Path) -> None:
         print(f"No sandbox here ({escapes[0]}). The demo wrote these submissions, so it runs them without.")
     print(f"Grading {len(students)} submissions{'' if escapes else ', confined'} ...\n", flush=True)
     summary = grade_assignment(course, ASSIGNMENT, sandbox=not escapes)
-    for student, reason in summary.failed.items():
-        raise UserError(f"The grader failed on {student}: {reason}")
+    for student, failure in summary.failed.items():
+        raise UserError(f"The grader failed on {student}: {failure}")
     Console(markup=False).print(score_table(course))
     print(
         "\nWritten answers, worth 20 more points, wait for a person.\n"
@@ -70,10 +72,16 @@ def run_demo(folder: Path) -> None:
     )
 
 
+def reason(result: ExerciseResult) -> str:
+    if result.status == "not_attempted":
+        return WORDS[result.status]
+    return result.mistake or result.message.splitlines()[0].partition(" at cs231n_lib")[0]
+
+
 def score_table(course: Course) -> Table:
     table = Table("Submission", "Autograded", "First thing to mend", box=None)
     for grade in final_grades(course, ASSIGNMENT):
         lost = [exercise for exercise in grade.result.exercises if exercise.score < exercise.max_score]
-        first = f"{lost[0].id}: {lost[0].mistake or lost[0].message.splitlines()[0]}" if lost else ""
+        first = f"{lost[0].id.rpartition('.')[2]}: {reason(lost[0])}" if lost else ""
         table.add_row(grade.student, f"{grade.result.score:5.1f} / {grade.result.max_score:g}", first)
     return table

@@ -97,4 +97,6 @@ def second_run(engine: Engine, solved: Sources, spec: Spec) -> tuple[list[str], 
         if names == (names := [*broken, *starters]):
             break
         (checked,) = engine.attempt([(spec, starters | overlay(engine, solved, spec.id, replaced))])
-    return names, checked
+    # A function that failed only because its file imports a broken one is not to blame.
+    blamed = [n for n in names if n in starters or not bystanders(engine, solved, specs[n], engine.done[n])]
+    return blamed or names, checked
