@@ -126,13 +126,17 @@ class Library(Mount):
             return module if fromlist else sys.modules[package]
         if level or top in (LIBRARY, "numpy"):
             return __import__(name, globals, locals, fromlist, level)
+        refusal = None if top in DECORATIVE else f"{top} is not available to checked code: use NumPy"
+        stand_in = StandIn(name, refusal)
         if top in sys.stdlib_module_names:
-            # Editors add lines such as `from turtle import forward`, and not every Python has that module.
-            with contextlib.suppress(ImportError):
-                return __import__(name, globals, locals, fromlist)
-        return StandIn(
-            name, None if top in DECORATIVE else f"{top} is not available to checked code: use NumPy"
-        )
+            # Editors add lines such as `from turtle import forward` and `from re import T`. Not every Python
+            # has that module or that name, and confined code may not read all of them.
+            with contextlib.suppress(ImportError, PermissionError):
+                module = __import__(name, globals, locals, fromlist)
+                if all(wanted == "*" or hasattr(module, wanted) for wanted in fromlist or ()):
+                    return module
+                vars(stand_in).update(vars(module))
+        return stand_in
 
     def is_barred(self, name: str) -> bool:
         return any(f"{name}.".startswith(f"{LIBRARY}.{barred}.") for barred in self.task.barred)

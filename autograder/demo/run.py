@@ -59,7 +59,7 @@ def run_demo(folder: Path) -> None:
 
     escapes = probe([course.private])
     if escapes:
-        print(f"No sandbox here ({escapes[0]}). The demo wrote these submissions, so it runs them without.")
+        print(f"{escapes[0]}\nThe demo wrote these submissions itself, so it runs them unconfined.")
     print(f"Grading {len(students)} submissions{'' if escapes else ', confined'} ...\n", flush=True)
     summary = grade_assignment(course, ASSIGNMENT, sandbox=not escapes)
     for student, failure in summary.failed.items():

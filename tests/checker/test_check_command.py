@@ -164,3 +164,10 @@ def test_a_slip_gets_one_clear_line(starter, arguments, said):
     assert done.returncode == 2
     assert said in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_a_cache_kept_in_a_global_fails(solved):
+    write_function(solved, "gates:multiply_forward", "global kept\nkept = x, y\nreturn x * y, None")
+    write_function(solved, "gates:multiply_backward", "return dout * kept[1], dout * kept[0]")
+    results = check(solved, "multiply_forward", "multiply_backward")
+    assert [result["status"] for result in results.values()] == ["passed", "failed"]

@@ -199,7 +199,10 @@ def test_a_broken_function_that_another_hides_is_replaced_too(kit, solved):
 
 
 def test_an_unused_import_that_only_the_students_python_has_costs_nothing(kit, solved):
-    edit(solved / SVM, "import numpy as np", "import winreg\nfrom turtle import shape\nimport numpy as np")
+    stray = (
+        "import winreg\nfrom turtle import shape\nfrom math import dropped_since, sqrt\nassert sqrt(4) == 2"
+    )
+    edit(solved / SVM, "import numpy as np", f"{stray}\nimport numpy as np")
     assert losers(score(kit, solved, NEIGHBOURS)) == set()
 
 
