@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from autograder.checker.errors import UserError
 from autograder.checker.result import Result
 from autograder.grading import remote
 from autograder.grading.job import Job, Plan, run_job
-from autograder.grading.workers import Outcomes, run_on
+from autograder.grading.workers import Outcomes, run_in_threads
 from autograder.scoring import Submission
 
 WIDTH = 32  # submissions under way, unless --jobs says otherwise
@@ -40,8 +40,7 @@ class Cluster:
         self._willing()
 
     def run(self, jobs: Iterable[Job], width: int) -> Outcomes:
-        work = partial(run_job, self._plan, score=self._score)
-        return run_on(partial(ThreadPoolExecutor, width), work, jobs, backlog=width)
+        return run_in_threads(partial(run_job, self._plan, score=self._score), jobs, width)
 
     def _score(self, submission: Submission) -> Result:
         packed = pickle.dumps(submission)

@@ -1,15 +1,16 @@
 """Runs jobs on this machine, several at a time, with only a few of them in memory."""
 
 import multiprocessing
-import multiprocessing.util
 import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 
 from autograder.checker.result import Result
 from autograder.grading.job import Job, Plan, run_job
@@ -42,6 +43,47 @@ class Worker(ExitStack):
             raise
 
 
+class WorkerProcess:
+    """A worker behind a pipe of its own. It starts when first needed, and again after its death.
+
+    ProcessPoolExecutor will not do: one death fails every job under way, and in Python 3.11 a death during
+    the start of another worker leaves the pool waiting for ever.
+    """
+
+    def __init__(self, plan: Plan):
+        self._plan = plan
+        self._started: tuple[BaseProcess, Connection] | None = None
+
+    def run(self, job: Job) -> Done | None:
+        try:
+            pipe = self._started[1] if self._started else self._start()
+            pipe.send(job)
+            answer = pipe.recv()
+        except (EOFError, OSError):
+            self.close()
+            return None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _start(self) -> Connection:
+        # Spawned, not forked: a copy of this process would hold the gradebook and the lock open.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_serve, args=(theirs,))
+            process.start()
+        self._started = process, ours
+        ours.send(self._plan)  # not as an argument, whose writing would not notice the reader's death
+        return ours
+
+    def close(self) -> None:
+        if self._started:
+            (process, pipe), self._started = self._started, None
+            pipe.close()
+            process.join()
+
+
 def run_here(plan: Plan, jobs: Iterable[Job]) -> Outcomes:
     with Worker(plan) as worker:
         for job in jobs:
@@ -49,45 +91,47 @@ def run_here(plan: Plan, jobs: Iterable[Job]) -> Outcomes:
 
 
 def run_in_processes(plan: Plan, jobs: Iterable[Job], width: int) -> Outcomes:
-    # Spawned, not forked: a copy of this process would hold the gradebook and the lock open.
-    pool = partial(ProcessPoolExecutor, width, multiprocessing.get_context("spawn"), _start, (plan,))
-    return run_on(pool, _run, jobs, backlog=1 if width == 1 else 2 * width)
+    idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+
+    def run(job: Job) -> Done | None:
+        worker = idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as stack:
+        for _ in range(width):
+            idle.put(stack.enter_context(closing(WorkerProcess(plan))))
+        yield from run_in_threads(run, jobs, width)
 
 
-def run_on(
-    pool: Callable[[], Executor], run: Callable[[Job], Done], jobs: Iterable[Job], backlog: int
-) -> Outcomes:
-    """Yield each job as it ends. A pool that breaks is replaced."""
+def run_in_threads(run: Callable[[Job], Done | None], jobs: Iterable[Job], width: int) -> Outcomes:
+    """Yield each job as it ends. Some wait in line, so that work goes on while the gradebook is written."""
     waiting = iter(jobs)
-    running: dict[Future[Done], Job] = {}
-    executor = pool()
+    running: dict[Future[Done | None], Job] = {}
+    executor = ThreadPoolExecutor(width)
     try:
         while True:
-            for job in islice(waiting, backlog - len(running)):
-                try:
-                    running[executor.submit(run, job)] = job
-                except BrokenExecutor:
-                    executor.shutdown()
-                    executor = pool()
-                    running[executor.submit(run, job)] = job
+            running |= {executor.submit(run, job): job for job in islice(waiting, 4 * width - len(running))}
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                died = isinstance(future.exception(), BrokenExecutor)
-                yield running.pop(future), None if died else future.result()
+                yield running.pop(future), future.result()
     finally:
         executor.shutdown(cancel_futures=True)
 
 
-_worker: Worker
-
-
-def _start(plan: Plan) -> None:
-    global _worker
-    _worker = Worker(plan)
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    multiprocessing.util.Finalize(None, _worker.close, exitpriority=0)
+    with suppress(EOFError), Worker(pipe.recv()) as worker:
+        while True:
+            job = pipe.recv()
+            try:
+                pipe.send(worker.run(job))
+            except Exception as error:
+                pipe.send(error)
 
 
 def _exit_with_parent() -> None:
@@ -96,7 +140,3 @@ def _exit_with_parent() -> None:
     assert parent
     parent.join()
     os._exit(1)
-
-
-def _run(job: Job) -> Done:
-    return _worker.run(job)

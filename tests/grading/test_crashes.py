@@ -115,6 +115,24 @@ def test_the_death_of_a_worker_costs_no_one(room):
     assert [entry["score"] for entry in room.export().values()] == [room.code_points] * 5
 
 
+def test_a_worker_that_dies_while_another_starts_stalls_nothing(room):
+    for k in range(4):
+        room.submit(f"student{k}")
+    process = room.start(*GRADE, "--jobs", "2")
+    workers = []
+    while len(workers) < 2:
+        assert process.poll() is None, process.communicate()[0]
+        time.sleep(0.005)
+        children = psutil.Process(process.pid).children()
+        workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+    min(workers, key=lambda worker: worker.pid).kill()
+    try:
+        assert "4 graded" in process.communicate(timeout=120)[0] and process.returncode == 0
+    finally:
+        process.kill()
+    assert [entry["score"] for entry in room.export().values()] == [room.code_points] * 4
+
+
 def test_a_submission_whose_worker_always_dies_gets_no_zero(room, monkeypatch):
     room.submit("student01")
     monkeypatch.setattr(run, "run_here", lambda plan, jobs: ((job, None) for job in jobs))
