@@ -12,6 +12,7 @@ from .mounting import Harness
 from .result import ExerciseResult
 from .runner import Runner
 from .suite import Spec, Suite, task_for
+from .together import limits_together, run_together
 from .verdicts import Bench, Verdict
 
 
@@ -43,9 +44,10 @@ class Engine:
         targets = self.suite.targets if self.targets is None else self.targets
         return Bench(Harness(self.suite.harness), self.listing, self.limits, targets)
 
-    def run(self, tasks: list[Task]) -> list[Run]:
-        job = Job(self.listing.sources, self.suite.harness, self.bench.targets, tasks, self.limits)
-        return self.runner.run(replace(job, aliases=self.aliases))
+    def run(self, tasks: list[Task], together: bool = False) -> list[Run]:
+        limits = limits_together(self.limits) if together else self.limits
+        job = Job(self.listing.sources, self.suite.harness, self.bench.targets, tasks, limits)
+        return self.runner.run(replace(job, aliases=self.aliases, together=together))
 
     def attempt(self, attempts: list[tuple[Spec, Sources]]) -> list[Checked]:
         """Check each exercise with some files of the library replaced."""
@@ -67,6 +69,12 @@ class Engine:
 
     def check(self, ids: list[str]) -> list[Checked]:
         fresh = [self.suite.spec(id) for id in dict.fromkeys(ids) if id not in self.done]
+        tasks = [task_for(spec, self.suite.reference(spec.id).cases) for spec in fresh]
+        for id, run in run_together(tasks, lambda tasks: self.run(tasks, together=True)[0]):
+            checked = self.judge(self.suite.specs[id], run)
+            if checked.result.status in ("passed", "not_attempted"):  # no neighbour can be to blame for these
+                self.done[id] = checked
+        fresh = [spec for spec in fresh if spec.id not in self.done]
         for spec, checked in zip(fresh, self.attempt([(spec, {}) for spec in fresh]), strict=True):
             self.done[spec.id] = checked
         return [self.done[id] for id in ids]

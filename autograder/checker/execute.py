@@ -7,6 +7,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable
+from functools import wraps
 from types import FrameType
 from typing import Any
 
@@ -20,6 +21,7 @@ from .measure import count_lines, peak_bytes
 from .mounting import Harness
 
 STARTED = b"+"  # written before any checked code runs
+FILLINGS = {"f": np.nan, "i": 111, "u": 111, "b": True}  # by kind of dtype
 
 
 def execute(job: Job, task: Task, harness: Harness, send: Callable[[bytes], object]) -> None:
@@ -47,6 +49,23 @@ def execute(job: Job, task: Task, harness: Harness, send: Callable[[bytes], obje
         except BaseException as error:  # sys.exit and KeyboardInterrupt are the checked code's doing too
             reply = {"raised": describe(error, library)}
         send(wire.frame(reply | {"used": sorted(library.used)}))
+
+
+def spoil_empty_arrays() -> None:
+    """Code that reads an entry which it never set must fail every time, whatever the memory held before."""
+
+    def spoiling(allocate: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
+        @wraps(allocate)
+        def spoiled(*arguments: Any, **keywords: Any) -> np.ndarray:
+            array = allocate(*arguments, **keywords)
+            if array.dtype.kind in FILLINGS:
+                array.fill(FILLINGS[array.dtype.kind])
+            return array
+
+        return spoiled
+
+    for name in ("empty", "empty_like"):
+        setattr(np, name, spoiling(getattr(np, name)))
 
 
 def run_case(call: dict[str, Any], drive: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:

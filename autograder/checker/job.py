@@ -1,6 +1,6 @@
 """What a worker is asked to do, and what it sends back. Neither holds an answer."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 LIBRARY = "cs231n_lib"
@@ -20,7 +20,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Task:
-    """One exercise: it runs in a process of its own."""
+    """One exercise."""
 
     id: str
     calls: list[bytes]  # for each case, encoded: the driver, its inputs, and what to measure
@@ -28,6 +28,7 @@ class Task:
     barred: list[str] = field(default_factory=list)
     watched: list[str] = field(default_factory=list)  # ids of the exercises whose use is reported
     overlay: Sources = field(default_factory=dict)  # files that replace the job's
+    drivers: list[str] = field(default_factory=list)  # modules of the harness to import ahead
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Job:
     folder: str | None = None
     environment: dict[str, str] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)  # other names under which the library imports itself
+    together: bool = False  # whether the tasks share one process and one run, or have one each
+
+    @property
+    def parts(self) -> list["Job"]:
+        """What each process is to do."""
+        return [self] if self.together else [replace(self, tasks=[task]) for task in self.tasks]
 
     def pack(self) -> dict[str, Any]:
         return {**vars(self), "tasks": [vars(task) for task in self.tasks], "limits": vars(self.limits)}

@@ -6,11 +6,11 @@ A module that is missing from them is missing: the search never goes on to an in
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from .job import Address, Sources
@@ -38,6 +38,11 @@ def digest(files: dict[str, bytes]) -> str:
     for name in sorted(files):
         total.update(f"{name}\0{len(files[name])}\0".encode() + files[name])
     return total.hexdigest()
+
+
+@lru_cache(maxsize=256)
+def compiled(source: bytes, origin: str) -> CodeType:
+    return compile(source, origin, "exec", dont_inherit=True)
 
 
 class Mount:
@@ -68,8 +73,7 @@ class Mount:
     def exec_module(self, module: ModuleType) -> None:
         spec = module.__spec__
         if spec is not None and spec.loader_state is not None:
-            source = self.sources[spec.loader_state]
-            exec(compile(source, str(spec.origin), "exec", dont_inherit=True), module.__dict__)
+            exec(compiled(self.sources[spec.loader_state], str(spec.origin)), module.__dict__)
 
 
 class Harness:

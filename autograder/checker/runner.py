@@ -30,7 +30,7 @@ def python_command(module: str, function: str) -> list[str]:
 
 
 class Runner:
-    """A worker that forks for each exercise. It starts when first needed, and again if it dies."""
+    """A worker that forks for each run. It starts when first needed, and again if it dies."""
 
     def __init__(self, command: list[str] | None = None, environment: dict[str, str] | None = None) -> None:
         self.command = command or python_command("autograder.checker.worker", "serve")
@@ -56,24 +56,27 @@ class Runner:
             )
 
     def run(self, job: Job) -> list[Run]:
-        """One run for each task. If the worker itself fails, the rest end as "unstarted"."""
+        """The runs of the job. If the worker itself fails, the rest end as "unstarted"."""
         if not job.tasks:
             return []
         self.start()
         assert self.process and self.process.stdin and self.process.stdout and self.log
         runs: list[Run] = []
+        count = len(job.parts)
         try:
             with contextlib.suppress(BrokenPipeError):
-                self.process.stdin.write(b"j" + wire.frame(job.pack()))
+                drivers = sorted({module for task in job.tasks for module in task.drivers})
+                self.process.stdin.write(wire.frame([job.harness, drivers]))
+                self.process.stdin.write(wire.frame(replace(job, harness={}).pack()))
                 self.process.stdin.flush()
                 for ending, data in wire.frames(self.process.stdout.read):
                     runs.append(Run(ending, data))
-                    if len(runs) == len(job.tasks):
+                    if len(runs) == count:
                         return runs
             self.log.seek(0)
-            return runs + [Run("unstarted", self.log.read())] * (len(job.tasks) - len(runs))
+            return runs + [Run("unstarted", self.log.read())] * (count - len(runs))
         finally:
-            if len(runs) < len(job.tasks):  # also after an interrupt, which leaves replies in the pipe
+            if len(runs) < count:  # also after an interrupt, which leaves replies in the pipe
                 self.close()
 
     def close(self) -> None:
@@ -94,13 +97,13 @@ class Runner:
 
 
 class SpawningRunner(Runner):
-    """Starts a new process for each exercise: Windows has no `fork`, and on macOS it is unsafe."""
+    """Starts a new process for each run: Windows has no `fork`, and on macOS it is unsafe."""
 
     def start(self) -> None:
         """There is nothing to keep warm."""
 
     def run(self, job: Job) -> list[Run]:
-        return [self.run_alone(replace(job, tasks=[task])) for task in job.tasks]
+        return [self.run_alone(part) for part in job.parts]
 
     def run_alone(self, job: Job) -> Run:
         try:

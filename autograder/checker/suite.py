@@ -82,9 +82,8 @@ class Reference:
 
 
 def task_for(spec: Spec, cases: list[StoredCase], overlay: Sources | None = None) -> Task:
-    return Task(
-        spec.id, [case.call for case in cases], spec.cache_from, spec.barred, spec.calls, overlay or {}
-    )
+    calls, drivers = [case.call for case in cases], sorted({case.driver[0] for case in cases})
+    return Task(spec.id, calls, spec.cache_from, spec.barred, spec.calls, overlay or {}, drivers)
 
 
 def pack(entries: list[tuple[Spec, Reference | None]]) -> bytes:

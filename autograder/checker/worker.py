@@ -1,7 +1,7 @@
 """The process that checked code runs in. It is never sent an answer.
 
-It imports NumPy once and forks a supervisor for each job, so that no process sees two submissions. The
-supervisor forks a child for each exercise.
+It imports NumPy and the harness once, and forks a supervisor for each job, so that no process sees two
+submissions. The supervisor forks a child for each exercise, or one for all that are to run together.
 """
 
 import contextlib
@@ -15,6 +15,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from importlib import import_module
 from typing import BinaryIO, NoReturn
 
@@ -23,11 +24,12 @@ from typing import BinaryIO, NoReturn
 import numpy.typing  # noqa: F401
 
 from . import compare, findings, wire  # noqa: F401
-from .execute import STARTED, execute
-from .job import LIBRARY, Ending, Job, Limits, Task
+from .execute import STARTED, execute, spoil_empty_arrays
+from .job import LIBRARY, Ending, Job, Limits, Sources
 from .mounting import Harness
+from .together import execute_together
 
-# Entered by the supervisor around each exercise. It yields the function with which the child confines itself.
+# Entered by the supervisor around each child. It yields the function with which the child confines itself.
 Guard = Callable[[], AbstractContextManager[Callable[[], None]]]
 CHANNEL = 3  # the child's only open descriptor besides the standard three
 MB = 2**20
@@ -38,22 +40,40 @@ def unconfined() -> AbstractContextManager[Callable[[], None]]:
 
 
 def serve(guard: Guard = unconfined) -> None:
-    """Run jobs from standard input, each announced by one byte, until it closes."""
-    gc.freeze()  # a collection in a fork would otherwise copy every page that holds an object
-    while os.read(0, 1):
+    """Run jobs from standard input until it closes. Each follows a frame that holds its harness."""
+    for sources, drivers in wire.frames(read_exactly):
+        harness = load_harness(sources, drivers)
+        gc.freeze()  # a collection in a fork would otherwise copy every page that holds an object
         if (supervisor := os.fork()) == 0:
-            finish(lambda: supervise(guard))
+            finish(partial(supervise, harness, guard))
         if os.waitpid(supervisor, 0)[1]:
             sys.exit(1)
 
 
+def read_exactly(size: int) -> bytes:
+    """A buffered read would take in part of the job, which only the supervisor may see."""
+    data = bytearray()
+    while len(data) < size and (chunk := os.read(0, size - len(data))):
+        data += chunk
+    return bytes(data)
+
+
 def run_once() -> None:
-    """Run one exercise in this process, on systems without a safe `fork`."""
+    """Do one part of a job in this process, on systems without a safe `fork`."""
     job = read_job(sys.stdin.buffer)
     with open(os.dup(1), "wb", buffering=0) as channel:
         silence()
-        execute(job, job.tasks[0], Harness(job.harness), channel.write)
+        perform(job, Harness(job.harness), channel.write)
     os._exit(0)
+
+
+def perform(part: Job, harness: Harness, send: Callable[[bytes], object]) -> None:
+    if part.folder is None:
+        spoil_empty_arrays()
+    if part.together:
+        execute_together(part, harness, send)
+    else:
+        execute(part, part.tasks[0], harness, send)
 
 
 def read_job(stream: BinaryIO) -> Job:
@@ -70,28 +90,27 @@ def finish(work: Callable[[], None]) -> NoReturn:
     os._exit(0)
 
 
-def supervise(guard: Guard) -> None:
-    job = read_job(sys.stdin.buffer)
-    harness = Harness(job.harness)
-    for task in job.tasks:
-        load_drivers(task, harness)
+def supervise(harness: Harness, guard: Guard) -> None:
+    for part in read_job(sys.stdin.buffer).parts:
         with guard() as confine:
-            ending, data = run_task(job, task, harness, confine)
+            ending, data = run_part(part, harness, confine)
         sys.stdout.buffer.write(wire.frame([ending, data]))
         sys.stdout.buffer.flush()
 
 
-def load_drivers(task: Task, harness: Harness) -> None:
-    """The harness is the course's own code, so it is compiled once for a job, and outside confinement."""
+def load_harness(sources: Sources, drivers: list[str]) -> Harness:
+    """The harness is the course's own code, so it is imported once, and outside confinement."""
+    harness = Harness(sources)
     # No library is mounted yet, so a harness that imported one here would get the solved copy.
     sys.modules[LIBRARY] = None  # type: ignore[assignment]
-    with contextlib.suppress(Exception):  # the child meets the same fault, and reports it for this task alone
-        for module in {wire.decode(call)["driver"][0] for call in task.calls}:
+    for module in drivers:
+        with contextlib.suppress(Exception):  # a child meets the same fault, and reports it for its task
             import_module(f"{harness.package}.{module}")
     del sys.modules[LIBRARY]
+    return harness
 
 
-def run_task(job: Job, task: Task, harness: Harness, confine: Callable[[], None]) -> tuple[Ending, bytes]:
+def run_part(job: Job, harness: Harness, confine: Callable[[], None]) -> tuple[Ending, bytes]:
     def in_child() -> None:
         try:
             silence()
@@ -109,7 +128,7 @@ def run_task(job: Job, task: Task, harness: Harness, confine: Callable[[], None]
                 channel.flush()
 
             try:
-                execute(job, task, harness, send)
+                perform(job, harness, send)
             except Exception:
                 send(traceback.format_exc().encode())
 

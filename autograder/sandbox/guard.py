@@ -26,7 +26,7 @@ class Sandbox:
 
     @contextmanager
     def guard(self) -> Iterator[Callable[[], None]]:
-        """Entered by the supervisor around one exercise. The child calls what it yields."""
+        """Entered by the supervisor around one child. The child calls what it yields."""
         scratch.empty(self.scratch)  # a supervisor that was killed left its files behind
         with mmap.mmap(-1, 4) as child:
 

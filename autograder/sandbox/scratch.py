@@ -1,4 +1,4 @@
-"""The one folder that confined code may write to: empty at the start of each exercise, and bounded."""
+"""The one folder that confined code may write to: empty at the start of each child, and bounded."""
 
 import os
 import signal

@@ -17,8 +17,9 @@ HISTORIES = ("loss_history", "train_acc_history", "val_acc_history")
 
 def toy_loss(params: Mapping[str, np.ndarray], X_batch: np.ndarray) -> tuple[float, dict[str, np.ndarray]]:
     """A loss and its gradients that depend on every weight and on the minibatch, and never grow large."""
-    angles = {name: weights + np.sum(X_batch) for name, weights in params.items()}
-    loss = sum(float(np.sum(np.sin(angle))) for angle in angles.values())
+    shift = np.asarray(X_batch).sum()
+    angles = {name: weights + shift for name, weights in params.items()}
+    loss = sum(float(np.sin(angle).sum()) for angle in angles.values())
     return loss, {name: np.cos(angle) for name, angle in angles.items()}
 
 
@@ -46,7 +47,7 @@ class Log:
         for name, shape in shapes.items():
             record = np.zeros((num_iters, *shape))
             for step, call in enumerate(self.calls[:num_iters]):
-                record[step] = np.resize(call[name], shape)
+                record[step] = call[name] if call[name].shape == shape else np.resize(call[name], shape)
             outputs[f"{name} at each step"] = record
         return outputs
 

@@ -54,7 +54,7 @@ def test_the_jail_is_copied_where_it_cannot_be_linked(submit, without):
         assert submit(runner, "return os.stat(np.__file__).st_nlink").outputs["value"] == 1
 
 
-def test_scratch_is_empty_for_each_exercise(submit, confined):
+def test_scratch_is_empty_for_each_child(submit, confined):
     litter = "os.open('locked', os.O_CREAT, 0)\nfor _ in range(100):\n    os.mkdir('deep'); os.chdir('deep')"
     assert submit(confined, litter).raised is None
     assert submit(confined, "return len(os.listdir())").outputs["value"] == 0
