@@ -5,7 +5,7 @@ memory, so that the next layer reads whole pixels at once; only the strides of a
 
     tiles.py      cuts images into patches, and puts them together again
     im2col.py     convolution as one matrix product
-    winograd.py   convolution by small filters, with as few as a quarter of the multiplications
+    winograd.py   convolution by small filters, with a quarter or less of the multiplications
     conv.py       chooses between those, a few images at a time, and pools while the result is in the cache
     pool.py       max and average pooling
     threads.py    shares a batch between the processor's cores

@@ -10,7 +10,7 @@ from .im2col import FEW_CHANNELS, Im2col
 from .pool import Pooling, first_maximum, max_pool_backward_fast, max_pool_forward_fast
 from .threads import SMALL, each, shared_cores, split
 from .tiles import channels_first, channels_last, check_upstream, cut, join, overlap, positions
-from .winograd import FEWEST_CHANNELS, Winograd
+from .winograd import FEWEST_CHANNELS, TILE, Winograd
 
 # The four pixels of every 2x2 pooling window in a set of tiles, in reading order.
 CORNERS = [np.s_[i::2, j::2] for i in range(2) for j in range(2)]
@@ -46,10 +46,9 @@ def _choose(w: np.ndarray, stride: int, N: int, size: tuple[int, int], pooled: b
         return Im2col(w, stride, tile=1)
     # Whoever asks for float64 is checking numbers, and is better served by the plain sum's rounding.
     if HH == WW and HH in FEWEST_CHANNELS and min(C, F) >= FEWEST_CHANNELS[HH] and w.dtype == np.float32:
-        side = 7 - HH
-        tiles = N * -(-size[0] // side) * -(-size[1] // side)
+        tiles = N * -(-size[0] // TILE) * -(-size[1] // TILE)
         # Transforming the filters pays off only with many tiles, at least half full.
-        if tiles >= 32 and 2 * pixels >= tiles * side**2:
+        if tiles >= 32 and 2 * pixels >= tiles * TILE**2:
             return Winograd(w)
     return Im2col(w, stride, tile=2 if pooled and C < FEW_CHANNELS else 1)
 

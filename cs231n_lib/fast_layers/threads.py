@@ -85,6 +85,19 @@ def each(function: Callable[[Any], T], parts: list[Any], threads: int) -> list[T
     """Return [function(part) for part in parts], computed side by side if there are threads for it."""
     if threads == 1 or len(parts) == 1:
         return [function(part) for part in parts]
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_setaffinity") else []
+
+    def apart(k: int) -> T:
+        _threads.set(1)  # the cores are taken, so whatever `function` calls must not share them again
+        # Threads that wake each other as often as these do are otherwise often left on one core.
+        if len(cores) < len(parts):
+            return function(parts[k])
+        os.sched_setaffinity(0, cores[k :: len(parts)])
+        try:
+            return function(parts[k])
+        finally:
+            os.sched_setaffinity(0, cores)
+
     # The context carries the caller's np.errstate to the other threads.
-    others = [_pool(os.getpid()).submit(copy_context().run, function, part) for part in parts[1:]]
-    return [function(parts[0]), *(other.result() for other in others)]
+    others = [_pool(os.getpid()).submit(copy_context().run, apart, k) for k in range(1, len(parts))]
+    return [copy_context().run(apart, 0), *(other.result() for other in others)]

@@ -15,9 +15,9 @@ few = st.integers(1, 4)
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 
 
-def assert_agree(module, name, settings, peer, arrays, rng, tolerance=1e-9):
+def assert_agree(module, name, settings, peer, arrays, rng, tolerance=1e-9, clear=True):
     out, cache = getattr(module, name.format("forward"))(*arrays, *settings)
-    dout = rng.standard_normal(out.shape).astype(out.dtype)
+    dout = clear * rng.standard_normal(out.shape).astype(out.dtype)
     gradients = getattr(module, name.format("backward"))(dout, cache)
     tensors = [torch.tensor(array, dtype=torch.float64, requires_grad=True) for array in arrays]
     expected = peer(*tensors)
@@ -69,6 +69,7 @@ def test_pooling(kind, geometry, ties, rng):
         ((40, 17, 15, 13), (33, 17, 3, 3), 0, np.float32),  # and with tiles that hang over the edge
         ((30, 32, 5, 8), (40, 32, 3, 3), 2, np.float32),
         ((5, 24, 21, 16), (26, 24, 5, 5), 2, np.float32),
+        ((24, 8, 14, 19), (16, 8, 5, 5), 0, np.float32),
         ((7, 16, 20, 22), (20, 16, 5, 5), 1, np.float64),
     ],
 )
@@ -83,7 +84,13 @@ def test_the_methods_for_large_inputs(x_shape, w_shape, pad, dtype, pooled):
         out = F.conv2d(*tensors, padding=pad)
         return F.max_pool2d(F.relu(out), 2) if pooled else out
 
-    assert_agree(module, name, settings, peer, arrays, rng, tolerance)
+    clear = True
+    if pooled:  # where two values of a window are within rounding, either may get the gradient
+        out = F.conv2d(*map(torch.tensor, arrays), padding=pad)
+        first, second = out.unfold(2, 2, 2).unfold(3, 2, 2).flatten(4).topk(2).values.unbind(4)
+        clear = (first - second > tolerance * out.abs().max()).numpy()
+        assert clear.mean() > 0.999
+    assert_agree(module, name, settings, peer, arrays, rng, tolerance, clear)
 
 
 @given(shape=st.tuples(few, few, st.integers(2, 5), few), rng=rngs)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from cs231n_lib import fast_layers, layers, workspace
+from cs231n_lib.fast_layers.threads import each
 
 HALVE = {"pool_height": 2, "pool_width": 2, "stride": 2}
 SAME = {"stride": 1, "pad": 1}
@@ -90,6 +91,24 @@ def test_threads_change_no_result_and_give_blas_back(monkeypatch, pool_param):
         assert threadpool_info() == before
     if any(library["user_api"] == "blas" for library in before):
         assert any(thread.name.startswith("fast_layers") for thread in threading.enumerate())
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs Linux")
+def test_parts_run_on_different_cores_and_the_caller_gets_its_own_back(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    before = os.sched_getaffinity(0)
+
+    def look(part):
+        with fast_layers.shared_cores() as threads:
+            return os.sched_getaffinity(0), threads
+
+    with threadpool_limits(2, "blas"), fast_layers.shared_cores():
+        (first, nested), (second, _) = each(look, [0, 1], 2)
+    assert first | second == before == os.sched_getaffinity(0) and nested == 1
+    assert len(before) == 1 or not first & second
+    with pytest.raises(ZeroDivisionError):
+        each(lambda part: 1 / part, [0, 1], 2)
+    assert os.sched_getaffinity(0) == before
 
 
 @pytest.mark.parametrize(("images", "blas_threads"), [(2, "2"), (64, "1")])
