@@ -10,7 +10,7 @@ import torch
 from torch.nn import functional
 
 from benchmarks.layers import ROW, Run, compare
-from cs231n_lib import optim
+from cs231n_lib.captioning_solver import CaptioningSolver
 from cs231n_lib.classifiers.rnn import CaptioningRNN
 
 BATCH, STEPS, WORDS, FEATURES, WORD_SIZE, HIDDEN = 128, 13, 2500, 512, 128, 256
@@ -25,7 +25,8 @@ def training_step() -> list[Run]:
     model = CaptioningRNN(vocabulary, FEATURES, WORD_SIZE, HIDDEN, cell_type="lstm")
     features = np.random.randn(BATCH, FEATURES).astype(np.float32)
     captions = np.random.randint(1, WORDS, (BATCH, STEPS + 1))
-    configs: dict[str, Any] = dict.fromkeys(model.params)
+    data = {"train_image_idxs": np.arange(BATCH), "train_captions": captions, "word_to_idx": vocabulary}
+    solver = CaptioningSolver(model, data, update_rule="adam")
 
     p = {name: torch.tensor(value) for name, value in model.params.items()}
     lstm = torch.nn.LSTM(WORD_SIZE, HIDDEN, batch_first=True)
@@ -35,10 +36,8 @@ def training_step() -> list[Run]:
     optimizer = torch.optim.Adam([*(value.requires_grad_() for value in p.values()), *lstm.parameters()])
 
     def ours() -> Any:
-        loss, grads = model.loss(features, captions)
-        for name, w in model.params.items():
-            model.params[name], configs[name] = optim.adam(w, grads[name], configs[name])
-        return [loss]
+        solver._step(features, captions)
+        return solver.loss_history[-1:]
 
     def peer() -> Any:
         words = torch.from_numpy(captions)

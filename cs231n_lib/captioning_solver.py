@@ -1,18 +1,24 @@
 """The Solver, set up for images and captions."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import KW_ONLY, dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from cs231n_lib.captioning.bleu import corpus_bleu
 from cs231n_lib.captioning.decoding import write_captions
+from cs231n_lib.fast_layers.threads import each, shared_cores
 from cs231n_lib.layers.dropout import dropout_forward
-from cs231n_lib.solver import Solver
+from cs231n_lib.solver import Solver, validation
+from cs231n_lib.solver.state import Arrays
 
 # Captions are sorted by length within groups of this many batches, so that little work goes on padding.
 GROUP = 4
+# For one core. With fewer, it spends its time reading the weights.
+FEWEST_CAPTIONS = 16
 
 
 @dataclass(eq=False, repr=False)
@@ -59,6 +65,24 @@ class CaptioningSolver(Solver):
                 if self.feature_keep_ratio != 1:
                     features, _ = dropout_forward(features, {"mode": "train", "p": self.feature_keep_ratio})
                 yield features, captions[batch, : lengths[batch].max()]
+
+    def loss_and_grads(self, X: np.ndarray, y: np.ndarray) -> tuple[float, Arrays]:
+        """Give each core a part of the batch. The loss is a mean over captions, so the parts average."""
+
+        def of_part(rows: np.ndarray) -> tuple[float, Arrays]:
+            # A shallow copy shares the parameters, but not what `loss` may store on the model.
+            loss, grads = copy(self.model).loss(X[rows], y[rows])
+            validation.require_like_params("The dict of gradients", grads, self.model.params)
+            share = len(rows) / len(y)
+            return share * loss, {name: share * gradient for name, gradient in grads.items()}
+
+        with shared_cores(y.size * sum(w.size for w in self.model.params.values())) as threads:
+            count = min(threads, len(y) // FEWEST_CAPTIONS)
+            if count < 2:
+                return super().loss_and_grads(X, y)
+            parts = np.array_split(np.arange(len(y)), count)
+            losses, grads = zip(*each(of_part, parts, count), strict=True)
+        return sum(losses), {name: reduce(np.add, (part[name] for part in grads)) for name in grads[0]}
 
     def _validation_bleu(self, model: Any) -> float:
         photos = slice(self.num_val_samples)

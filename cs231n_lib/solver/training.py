@@ -142,6 +142,10 @@ class Solver:
             batch = order[step * self.batch_size : (step + 1) * self.batch_size]
             yield X[batch], y[batch]
 
+    def loss_and_grads(self, X: np.ndarray, y: np.ndarray) -> tuple[float, Arrays]:
+        """The model's loss and gradients on one batch. A subclass may get them in another way."""
+        return self.model.loss(X, y)
+
     def check_accuracy(
         self, X: np.ndarray, y: np.ndarray, num_samples: int | None = None, batch_size: int = 100
     ) -> float:
@@ -194,7 +198,7 @@ class Solver:
         rate = self.optim_config["learning_rate"] * self.lr_decay**self.epoch
         if self.schedule:
             rate *= self.schedule(len(self.loss_history) / (self.num_epochs * self.steps_per_epoch))
-        loss, grads = self.model.loss(self._prepare(X), y)
+        loss, grads = self.loss_and_grads(self._prepare(X), y)
         self.loss_history.append(float(loss))
         self.rate_history.append(float(rate))
         self.diverged = validation.has_diverged(self.loss_history)

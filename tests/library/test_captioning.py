@@ -1,5 +1,6 @@
 """Beam search, BLEU, and training, saving and scoring a captioner."""
 
+import time
 from dataclasses import replace
 from itertools import product
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 from cs231n_lib import workspace
 from cs231n_lib.captioning.bleu import corpus_bleu
@@ -107,6 +109,29 @@ def test_an_epoch_has_each_caption_once_beside_its_own_image(data):
 
     whole = pairs(data["train_features"][data["train_image_idxs"]], data["train_captions"])
     assert sorted(pair for batch in batches for pair in pairs(*batch)) == sorted(whole)
+
+
+def test_sharing_a_batch_between_cores_changes_no_gradient(data, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    sizes = []
+
+    class KeepsItsBatch(CaptioningRNN):
+        def loss(self, features, captions):
+            self.batch = features, captions
+            sizes.append(len(features))
+            time.sleep(0.02)  # long enough for another thread to do the same
+            return super().loss(*self.batch)
+
+    model = KeepsItsBatch(data["word_to_idx"], 64, 32, 128, "lstm", np.float64)
+    solver = CaptioningSolver(model, data, batch_size=100)
+    batch = next(solver.batches())
+    with threadpool_limits(3, "blas"):
+        loss, grads = solver.loss_and_grads(*batch)
+    assert sorted(sizes) == [33, 33, 34]
+    whole_loss, whole_grads = model.loss(*batch)
+    assert loss == pytest.approx(whole_loss, rel=1e-12)
+    for name, gradient in whole_grads.items():
+        np.testing.assert_allclose(grads[name], gradient, atol=1e-12)
 
 
 def test_a_saved_captioner_scores_as_it_did_in_memory(data, trained, path):
