@@ -100,6 +100,10 @@ class Scorer:
                 return replace(result, flags=[f"{name} earned nothing. {result.message}"])
             return replace(grader_error(spec, result.message), stalled=result.stalled)
         if result.score:
+            # Most models are cleared by a fifth of the validation data, which saves a third of their time.
+            glance = self.evaluator.measure(spec, self.evaluator.folder / name, "glance")
+            if not isinstance(glance, Raised) and not suspicious(test, glance, errors=1.5):
+                return result
             validation = self.evaluator.measure(spec, self.evaluator.folder / name, "val")
             if not isinstance(validation, Raised) and suspicious(test, validation):
                 flag = f"{name} scores {test:.1%} on test data but {validation:.1%} on validation data."
@@ -107,7 +111,7 @@ class Scorer:
         return result
 
 
-def suspicious(test: float, validation: float) -> bool:
-    """Whether the test score is more than four standard errors above the validation score."""
+def suspicious(test: float, validation: float, errors: float = 4) -> bool:
+    """Whether the test score is more than that many standard errors above the validation score."""
     mean = (test + validation) / 2
-    return test - validation > 4 * math.sqrt(mean * (1 - mean) * (1 / VALIDATION_SIZE + 1 / TEST_SIZE))
+    return test - validation > errors * math.sqrt(mean * (1 - mean) * (1 / VALIDATION_SIZE + 1 / TEST_SIZE))

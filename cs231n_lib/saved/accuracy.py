@@ -5,14 +5,16 @@ from collections.abc import Callable
 import numpy as np
 
 from cs231n_lib.data.images import mapped_images
+from cs231n_lib.saved.scoring import source_of
 
 SCORED = 2_000
 
 
 def scoring_images(split: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the last 2,000 images of a split, or all if it has fewer, with their labels."""
-    images, labels = mapped_images(split)
-    return images[-SCORED:], labels[-SCORED:]
+    whole, part = source_of(split)
+    images, labels = mapped_images(whole)
+    return images[-SCORED:][part], labels[-SCORED:][part]
 
 
 def accuracy(

@@ -13,6 +13,7 @@ from cs231n_lib.classifiers.rnn import CaptioningRNN
 from cs231n_lib.coco_utils import load_split
 from cs231n_lib.rnn_layers.cells import BLOCKS
 from cs231n_lib.saved.format import SAVE_AGAIN, BadModel, SavedModel, save
+from cs231n_lib.saved.scoring import source_of
 
 MAX_WIDTH = 5
 MAX_WORDS = 10_000
@@ -53,10 +54,11 @@ def save_captioner(name: str, network: CaptioningRNN, scaling: Scaling, width: i
 
 def evaluate(model: SavedModel, split: str) -> float:
     """Return BLEU-4. Fluent captions earn some BLEU on any photo, so a model that ignores them is refused."""
-    photos = load_split(split)
-    captions = captioner_of(model).describe(photos.features)
-    bleu = corpus_bleu(captions, photos.references)
-    by_chance = corpus_bleu(mismatch(captions), photos.references)
+    whole, part = source_of(split)
+    photos = load_split(whole)
+    captions = captioner_of(model).describe(photos.features[part])
+    bleu = corpus_bleu(captions, photos.references[part])
+    by_chance = corpus_bleu(mismatch(captions), photos.references[part])
     if 0 < bleu < MIN_GAIN * by_chance:
         raise BadModel(
             f"The captions hardly depend on the photos. BLEU-4 is {100 * bleu:.1f}, and "

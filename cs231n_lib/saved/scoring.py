@@ -10,8 +10,13 @@ from cs231n_lib import workspace
 from cs231n_lib.saved.format import BadModel, load
 
 
+def source_of(split: str) -> tuple[str, slice]:
+    """Return the split of the data to load, and the part to score. A "glance" is a fifth of "val"."""
+    return ("val", slice(None, None, 5)) if split == "glance" else (split, slice(None))
+
+
 def score(path: Path, split: str, kinds: Collection[str]) -> float:
-    """Return the model's accuracy or BLEU, from 0 to 1, on "val" or "test" of the chosen data.
+    """Return the model's accuracy or BLEU, from 0 to 1, on "val", "test" or a "glance" at the chosen data.
 
     `kinds` are the modules of this package that may evaluate it. Any fault of the file raises BadModel.
     """

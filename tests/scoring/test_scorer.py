@@ -16,6 +16,11 @@ from autograder.references.regions import find_regions
 from autograder.scoring import Scorer, prepare, read_submission
 from autograder.scoring.scorer import suspicious
 from autograder.scoring.substitution import overlay, replaceable
+from cs231n_lib import workspace
+from cs231n_lib.classifiers.linear_classifier import LinearSVM
+from cs231n_lib.data import load_images
+from cs231n_lib.saved.linear import save_linear
+from cs231n_lib.saved.pipeline import Pipeline
 from tests.working import edit, write_function
 
 NAIVE = "classifiers.linear_svm:svm_loss_naive"
@@ -252,6 +257,21 @@ def test_a_model_that_is_no_model_fails_with_a_reason(kit, solved):
         "failed",
         "not_attempted",
     ]
+
+
+@pytest.mark.parametrize(("split", "flagged"), [("train", False), ("test", True)])
+def test_a_model_trained_on_the_test_images_is_flagged(kit, solved, monkeypatch, split, flagged):
+    monkeypatch.setenv("CS231N_DATASET", "shapes")
+    monkeypatch.setattr(workspace, "MODELS", solved / "models")
+    images, labels = load_images(split)
+    pipeline, classifier = Pipeline(mean=120.0, scale=64.0, bias_column=True), LinearSVM()
+    X = pipeline(images)
+    ridge = np.eye(X.shape[1], dtype=X.dtype) * (10 if flagged else 10_000)
+    classifier.W = np.linalg.solve(X.T @ X + ridge, X.T @ np.eye(10, dtype=X.dtype)[labels])
+    save_linear("svm", classifier, pipeline)
+    result = score(kit, solved, ["svm_model"])["svm_model"]
+    assert result.score > 0
+    assert ["trained on the test set" in flag for flag in result.flags] == [True] * flagged
 
 
 def test_only_a_test_score_far_above_validation_is_flagged():
