@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
 
 import nbformat
 import pytest
@@ -10,10 +14,37 @@ from autograder.scoring import Scorer
 
 A = "assignment1"
 PREDICT = "KNearestNeighbor.predict_labels"
+BUSY = "import signal\nsignal.alarm(300)\nwhile True: pass"
 
 
 def scores(entry):
     return {part["id"]: part["score"] for part in entry["exercises"] + entry["questions"]}
+
+
+def test_heavy_load_changes_no_score(room):
+    room.configure("[limits]\ncpu_seconds = 2")
+    lines = ["pass", "return None", "while True: pass", "sum(range(15_000_000))", "import os; os._exit(0)"]
+    for k, line in enumerate(lines):
+        room.submit(f"student{k}")
+        room.prepend(f"student{k}", "predict_labels" if k != 3 else "compute_distances_two_loops", line)
+    room.cs231n("grade", A, "--jobs", "1")
+    quiet = room.export()
+    assert [entry["score"] == room.code_points for entry in quiet.values()] == [
+        True,
+        False,
+        False,
+        True,
+        False,
+    ]
+    with ExitStack() as stack:
+        for _ in range(2 * os.cpu_count()):
+            hog = subprocess.Popen([sys.executable, "-c", BUSY])
+            stack.callback(stack.enter_context(hog).kill)
+        room.cs231n("grade", A, "--jobs", "5", "--force")
+    loaded = room.export()
+    assert {s: [(e["status"], e["score"]) for e in entry["exercises"]] for s, entry in loaded.items()} == {
+        s: [(e["status"], e["score"]) for e in entry["exercises"]] for s, entry in quiet.items()
+    }
 
 
 def test_a_class_is_graded_confined_and_alike_with_any_number_of_jobs(room):
