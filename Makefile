@@ -35,12 +35,18 @@ mutants: setup
 seeds: setup
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m scripts.try_seeds
 
-# Speed beside nbgrader and PyTorch. Run it on an idle machine, after `cs231n data fetch resnet18`.
+# Every figure in docs/performance.md. It takes an hour on an idle machine, and fetches the real data.
+bench: export CS231N_DATASET = real
 bench: setup
 	$(BIN)/python -c 'import torch' || $(BIN)/pip install torch==2.13.0
-	$(BIN)/python -m benchmarks.checking
+	for name in cifar10 resnet18 flickr8k; do $(BIN)/cs231n data fetch $$name || exit; done
+	env -u CS231N_DATASET $(BIN)/python -m benchmarks.checking
 	$(BIN)/python -m benchmarks.layers
 	$(BIN)/python -m benchmarks.captioner
 	$(BIN)/python -m benchmarks.resnet
-	$(BIN)/python -m benchmarks.grading assignment1 assignment2 assignment3
-	$(BIN)/python -m benchmarks.grading assignment1 --models
+	$(BIN)/python -m benchmarks.notebooks assignments/*/*.ipynb
+	$(BIN)/python -m benchmarks.convnet_accuracy
+	$(BIN)/python -m benchmarks.caption_quality
+	$(BIN)/python -m benchmarks.library
+	$(BIN)/python -m benchmarks.grading assignment1 assignment2 assignment3 --data real --models models
+	$(BIN)/python -m benchmarks.scale
