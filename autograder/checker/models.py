@@ -40,7 +40,7 @@ class Evaluator:
 
     def measure(self, spec: Spec, path: Path, split: str) -> float | Raised:
         assert spec.model is not None
-        inputs = {"path": str(path), "split": split, "kinds": spec.model["kinds"]}
+        inputs = {"path": str(path), "split": split} | {key: spec.model[key] for key in ("kinds", "features")}
         task = Task(spec.id, [StoredCase(inputs, ["saved_models", "score", [], {}]).call])
         environment = {"CS231N_DATASET": self.data}
         (run,) = self.runner.run(

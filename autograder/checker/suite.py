@@ -34,7 +34,7 @@ class Spec:
     barred: list[str] = field(default_factory=list)
     may_change: list[str] = field(default_factory=list)
     loose_axes: list[str] = field(default_factory=list)
-    model: dict[str, Any] | None = None  # for a saved model: name, kinds, metric and thresholds
+    model: dict[str, Any] | None = None  # for a saved model: name, kinds, features, metric, thresholds
 
     @property
     def needs(self) -> list[str]:

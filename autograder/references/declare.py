@@ -93,6 +93,7 @@ class ModelExercise:
     metric: str  # "accuracy" or "BLEU-4", from 0 to 1
     # For "real" and for "shapes": no points at or below the first value, all from the second, linear between.
     thresholds: Mapping[str, tuple[float, float]]
+    features: str | None = None  # "pixels" or "hog_colour", if the model's pipeline must start from those
 
     @property
     def id(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from autograder.checker.commands import shipped
 from autograder.checker.errors import UserError
@@ -34,7 +35,12 @@ class Topic:
         common = (exercise.id, self.name.partition("/")[0], self.notebook, float(exercise.points))
         if isinstance(exercise, ModelExercise):
             thresholds = {data: list(pair) for data, pair in exercise.thresholds.items()}
-            model = {"name": exercise.name, "kinds": list(exercise.kinds), "metric": exercise.metric}
+            model: dict[str, Any] = {
+                "name": exercise.name,
+                "kinds": list(exercise.kinds),
+                "metric": exercise.metric,
+            }
+            model["features"] = exercise.features
             return Spec(*common, model=model | {"thresholds": thresholds})
         return Spec(
             *common,

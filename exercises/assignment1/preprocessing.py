@@ -303,5 +303,6 @@ EXERCISES = [
         kinds=("two_layer",),
         metric="accuracy",
         thresholds={"real": (0.52, 0.60), "shapes": (0.62, 0.71)},
+        features="hog_colour",
     ),
 ]

@@ -131,5 +131,6 @@ EXERCISES = [
         kinds=("linear",),
         metric="accuracy",
         thresholds={"real": (0.26, 0.36), "shapes": (0.26, 0.38)},
+        features="pixels",
     ),
 ]

@@ -135,5 +135,6 @@ EXERCISES = [
         kinds=("linear",),
         metric="accuracy",
         thresholds={"real": (0.26, 0.36), "shapes": (0.26, 0.37)},
+        features="pixels",
     ),
 ]

@@ -284,5 +284,6 @@ EXERCISES = [
         kinds=("two_layer",),
         metric="accuracy",
         thresholds={"real": (0.40, 0.49), "shapes": (0.45, 0.60)},
+        features="pixels",
     ),
 ]

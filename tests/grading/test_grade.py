@@ -29,13 +29,7 @@ def test_heavy_load_changes_no_score(room):
         room.prepend(f"student{k}", "predict_labels" if k != 3 else "compute_distances_two_loops", line)
     room.cs231n("grade", A, "--jobs", "1")
     quiet = room.export()
-    assert [entry["score"] == room.code_points for entry in quiet.values()] == [
-        True,
-        False,
-        False,
-        True,
-        False,
-    ]
+    assert [s for s, entry in quiet.items() if entry["score"] == room.code_points] == ["student0", "student3"]
     with ExitStack() as stack:
         for _ in range(2 * os.cpu_count()):
             hog = subprocess.Popen([sys.executable, "-c", BUSY])

@@ -18,9 +18,11 @@ from autograder.scoring.scorer import suspicious
 from autograder.scoring.substitution import overlay, replaceable
 from cs231n_lib import workspace
 from cs231n_lib.classifiers.linear_classifier import LinearSVM
+from cs231n_lib.classifiers.neural_net import TwoLayerNet
 from cs231n_lib.data import load_images
 from cs231n_lib.saved.linear import save_linear
 from cs231n_lib.saved.pipeline import Pipeline
+from cs231n_lib.saved.two_layer import save_two_layer
 from tests.working import edit, write_function
 
 NAIVE = "classifiers.linear_svm:svm_loss_naive"
@@ -272,6 +274,18 @@ def test_a_model_trained_on_the_test_images_is_flagged(kit, solved, monkeypatch,
     result = score(kit, solved, ["svm_model"])["svm_model"]
     assert result.score > 0
     assert ["trained on the test set" in flag for flag in result.flags] == [True] * flagged
+
+
+@pytest.mark.parametrize(("features", "wrong"), [("hog_colour", "two_layer"), ("pixels", "features")])
+def test_one_network_cannot_be_handed_in_for_two_tasks(kit, solved, monkeypatch, features, wrong):
+    monkeypatch.setenv("CS231N_DATASET", "shapes")
+    monkeypatch.setattr(workspace, "MODELS", solved / "models")
+    pipeline = Pipeline(features=features)
+    for name in ("two_layer", "features"):
+        save_two_layer(name, TwoLayerNet(pipeline.width, 4, 10), pipeline)
+    results = score(kit, solved, ["two_layer_model", "features_model"])
+    assert "must learn from" in results.pop(f"{wrong}_model").message
+    assert "Its accuracy on test data" in results.popitem()[1].message
 
 
 def test_only_a_test_score_far_above_validation_is_flagged():
