@@ -21,6 +21,8 @@ SMALL = 20_000_000
 MOST_THREADS = 8
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
+# Whether the cores were taken from BLAS since this was last cleared. The Solver goes by it.
+TAKEN: ContextVar[bool] = ContextVar("taken", default=False)
 
 
 @cache
@@ -39,7 +41,7 @@ def _pool(process_id: int) -> Any:
 
 
 @cache
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """Make Linux's allocator reuse the memory of temporary arrays, which saves up to a third of the time.
 
     It hands anything larger than the largest array freed so far, up to 32 MB, back to the system, and the
@@ -53,11 +55,11 @@ def shared_cores(work: int = SMALL) -> Iterator[int]:
     """Take the cores over from BLAS, and give the number of threads to use for `work` multiplications.
 
     That is as many as BLAS was allowed, so OPENBLAS_NUM_THREADS and threadpoolctl set it. Every fast layer
-    does this for itself. Doing it once around a whole network is faster still: after a matrix product, BLAS's
-    own threads keep the cores busy for a while in case another comes.
+    does this for itself. Doing it once around a whole network, as the Solver does, is much faster: after a
+    matrix product, BLAS's own threads keep the cores busy for a while in case another comes.
     """
     if work >= SMALL:
-        _keep_freed_memory()
+        keep_freed_memory()
     if work < SMALL or os.environ.get("OPENBLAS_NUM_THREADS") == "1":
         yield 1
     elif (threads := _threads.get()) is not None:
@@ -65,6 +67,7 @@ def shared_cores(work: int = SMALL) -> Iterator[int]:
     else:
         threads = min(MOST_THREADS, max((library["num_threads"] for library in _blas().info()), default=1))
         token = _threads.set(threads)
+        TAKEN.set(True)
         try:
             with _blas().limit(limits=1):
                 yield threads

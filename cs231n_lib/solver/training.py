@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from cs231n_lib.fast_layers.threads import TAKEN, shared_cores
 from cs231n_lib.solver import validation
 from cs231n_lib.solver.augmentation import Augmentation
 from cs231n_lib.solver.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
@@ -98,6 +100,8 @@ class Solver:
         self._dtype = np.result_type(*self.model.params.values())
         self.steps_per_epoch = max(len(self.data["X_train"]) // self.batch_size, 1)
 
+        self._shares_cores = False
+
         self.epoch = 0
         self.diverged = False
         self.loss_history: list[float] = []
@@ -144,7 +148,7 @@ class Solver:
 
     def loss_and_grads(self, X: np.ndarray, y: np.ndarray) -> tuple[float, Arrays]:
         """The model's loss and gradients on one batch. A subclass may get them in another way."""
-        return self.model.loss(X, y)
+        return self._loss(X, y)
 
     def check_accuracy(
         self, X: np.ndarray, y: np.ndarray, num_samples: int | None = None, batch_size: int = 100
@@ -152,7 +156,7 @@ class Solver:
         """The share of X that the model classifies as y, on all of it or on a fixed sample."""
         chosen = np.sort(np.random.default_rng(0).permutation(len(X))[:num_samples])
         batches = np.array_split(chosen, math.ceil(len(chosen) / batch_size))
-        predicted = [self.model.loss(self._prepare(X[batch])).argmax(axis=1) for batch in batches]
+        predicted = [self._loss(self._prepare(X[batch])).argmax(axis=1) for batch in batches]
         return float(np.mean(np.concatenate(predicted) == y[chosen]))
 
     def plot(self) -> None:
@@ -181,6 +185,14 @@ class Solver:
         self.rng.bit_generator.state = saved.record["rng"]
         for attribute in RECORD:
             setattr(self, attribute, saved.record[attribute])
+
+    def _loss(self, *batch: np.ndarray) -> Any:
+        """Once the model is seen to use the fast layers' threads, they keep the cores for its whole pass."""
+        TAKEN.set(False)
+        with shared_cores() if self._shares_cores else nullcontext():
+            result = self.model.loss(*batch)
+        self._shares_cores = TAKEN.get()
+        return result
 
     def _run_epoch(self) -> None:
         from tqdm import tqdm  # kept out of the checks, which import this module

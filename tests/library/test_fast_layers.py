@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from cs231n_lib import fast_layers, layers, workspace
 from cs231n_lib.fast_layers.threads import each
+from cs231n_lib.solver import Solver
 
 HALVE = {"pool_height": 2, "pool_width": 2, "stride": 2}
 SAME = {"stride": 1, "pad": 1}
@@ -148,3 +149,27 @@ def test_an_upstream_gradient_of_the_wrong_shape_is_refused():
     out, cache = fast_layers.conv_forward_fast(*whole_numbers(0, (2, 3, 6, 8), (4, 3, 3, 3), 4), SAME)
     with pytest.raises(ValueError, match=r"\(2, 4, 6, 8\), but has shape \(2, 4, 5, 8\)"):
         fast_layers.conv_backward_fast(out[:, :, 1:], cache)
+
+
+@pytest.mark.parametrize("convolves", [True, False])
+def test_the_solver_keeps_the_cores_from_blas_only_for_models_that_share_them(monkeypatch, convolves):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    seen = []
+
+    class Model:
+        params = {"w": np.ones((32, 3, 5, 5))}
+
+        def loss(self, X, y=None):
+            seen.append(
+                {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+            )
+            if convolves:
+                fast_layers.conv_forward_fast(X, self.params["w"], None, SAME)
+            return 1.0, self.params
+
+    data = {"X_train": np.ones((48, 3, 32, 32)), "y_train": np.zeros(48, int)}
+    with threadpool_limits(2, "blas"):
+        Solver(Model(), data, batch_size=16, num_epochs=1, metric=lambda model: 0, verbose=False).train()
+    if not seen[0]:
+        pytest.skip("this BLAS does not tell its threads")
+    assert list(map(min, seen)) == ([2, 1, 1] if convolves else [2, 2, 2])
