@@ -72,7 +72,9 @@ class Engine:
         tasks = [task_for(spec, self.suite.reference(spec.id).cases) for spec in fresh]
         for id, run in run_together(tasks, lambda tasks: self.run(tasks, together=True)[0]):
             checked = self.judge(self.suite.specs[id], run)
-            if checked.result.status in ("passed", "not_attempted"):  # no neighbour can be to blame for these
+            status, known = checked.result.status, checked.result.mistake
+            # No neighbour can be to blame for these.
+            if status in ("passed", "not_attempted") or (status == "failed" and known):
                 self.done[id] = checked
         fresh = [spec for spec in fresh if spec.id not in self.done]
         for spec, checked in zip(fresh, self.attempt([(spec, {}) for spec in fresh]), strict=True):

@@ -1,7 +1,7 @@
 """Runs many exercises in one process, which is several times quicker than a process for each.
 
 Each exercise imports the library afresh, and together they get no more than the limits of one. The engine
-keeps only the passes: it runs whatever else happens here again, alone.
+keeps passes, stubs and the exact outputs of known mistakes: whatever else happens here, it runs again alone.
 """
 
 import builtins

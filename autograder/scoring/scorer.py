@@ -62,26 +62,23 @@ class Scorer:
             reason = submission.refused.get(f"{LIBRARY}/{path}", "it is not in the submission")
             message = f"{LIBRARY}/{path} was not graded: {reason}."
             return ExerciseResult(spec.id, "not_attempted", 0.0, spec.points, message, flags=[message])
-        result = engine.advised(spec.id)
         broken, again = second_run(engine, self.kit.solved, spec)
         if not broken:
-            return result
-        second = again.result
+            return engine.advised(spec.id)
+        first, second = engine.done[spec.id].result, again.result
         if second.status == "grader_error":
             return second
         if second.status == "not_attempted":
-            return result
+            return engine.advised(spec.id)
         # That run held reference code, so only its verdict is passed on: no shape, line or warning.
         note = f"Graded again with the reference in place of your {', '.join(broken)}"
         if second.status == "passed":
             return ExerciseResult(spec.id, "passed", second.score, spec.points, f"{note}, it passes.")
-        if second.score < result.score:
-            return replace(result, stalled=result.stalled or second.stalled)
+        if second.score < first.score:
+            return replace(engine.advised(spec.id), stalled=first.stalled or second.stalled)
         passing = sum(not verdict.faults for verdict in again.verdicts)
         message = f"{note}, {passing} of {len(again.verdicts)} cases pass.\nWith your own code throughout:\n"
-        return replace(
-            second, message=message + engine.done[spec.id].result.message, warnings=result.warnings
-        )
+        return replace(second, message=message + first.message, warnings=first.warnings)
 
     def model(self, spec: Spec, submission: Submission) -> ExerciseResult:
         name = self.kit.models[spec.id]
@@ -102,7 +99,7 @@ class Scorer:
         if result.score:
             # Most models are cleared by a fifth of the validation data, which saves a third of their time.
             glance = self.evaluator.measure(spec, self.evaluator.folder / name, "glance")
-            if not isinstance(glance, Raised) and not suspicious(test, glance, errors=1.5):
+            if not isinstance(glance, Raised) and not suspicious(test, glance, errors=2):
                 return result
             validation = self.evaluator.measure(spec, self.evaluator.folder / name, "val")
             if not isinstance(validation, Raised) and suspicious(test, validation):

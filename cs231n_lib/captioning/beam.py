@@ -33,9 +33,14 @@ def beam_step(
     log_probs[finished] = np.where(np.arange(V) == null, 0, -np.inf)
     candidates = (totals[:, :, None] + log_probs).reshape(N, -1)
 
-    # Sorting all K * V candidates would be right too, but far slower than sorting only the best.
-    images = np.arange(N)[:, None]
-    best = np.argpartition(candidates, -width, axis=1)[:, -width:]
-    best = best[images, np.argsort(-candidates[images, best], axis=1)]
-    return best // V, best % V, candidates[images, best]
+    # Sorting all K * V candidates would be right too, but far slower than taking the best a few times.
+    images = np.arange(N)
+    chosen, new_totals = [], []
+    for _ in range(width):
+        best = candidates.argmax(axis=1)
+        chosen.append(best)
+        new_totals.append(candidates[images, best])
+        candidates[images, best] = -np.inf
+    parents, words = np.divmod(np.column_stack(chosen), V)
+    return parents, words, np.column_stack(new_totals)
     ### END SOLUTION

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cs231n_lib.captioning.beam import beam_step
+from cs231n_lib.fast_layers.threads import keep_freed_memory
 
 MAX_WORDS = 20
 IMAGES_AT_ONCE = 100
@@ -64,6 +65,7 @@ def write_captions(model: Any, features: Any, scaling: Callable, width: int = 3)
 
     Each caption is a list of words.
     """
+    keep_freed_memory()
     return [
         to_words(caption, model.idx_to_word)
         for first in range(0, len(features), IMAGES_AT_ONCE)

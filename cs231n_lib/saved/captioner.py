@@ -22,6 +22,8 @@ MAX_PARAMETERS = 5_000_000
 SPECIAL = {"<NULL>", "<START>", "<END>"}
 # Captions must score this many times higher on their own photos than on other photos.
 MIN_GAIN = 1.3
+# A gain this large over a sample of other photos is beyond luck, and saves trying the rest.
+CLEAR_GAIN, SAMPLE = 2.2, 250
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,11 @@ def evaluate(model: SavedModel, split: str) -> float:
     """Return BLEU-4. Fluent captions earn some BLEU on any photo, so a model that ignores them is refused."""
     whole, part = source_of(split)
     photos = load_split(whole)
-    captions = captioner_of(model).describe(photos.features[part])
-    bleu = corpus_bleu(captions, photos.references[part])
-    by_chance = corpus_bleu(mismatch(captions), photos.references[part])
+    captions, references = captioner_of(model).describe(photos.features[part]), photos.references[part]
+    bleu, shuffled = corpus_bleu(captions, references), mismatch(captions)
+    if bleu > CLEAR_GAIN * corpus_bleu(shuffled[:SAMPLE], references[:SAMPLE]) > 0:
+        return bleu
+    by_chance = corpus_bleu(shuffled, references)
     if 0 < bleu < MIN_GAIN * by_chance:
         raise BadModel(
             f"The captions hardly depend on the photos. BLEU-4 is {100 * bleu:.1f}, and "

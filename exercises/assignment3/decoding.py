@@ -89,9 +89,6 @@ EXERCISES = [
         equivalent={
             "scores.max -> scores.min": ANY_SHIFT,
             "-1 -> -2": "reshape reads any negative size as the one to work out.",
-            "np.argpartition(candidates, -width, axis=1) -> np.argpartition(candidates, -width)": LAST_AXIS,
-            "np.argsort(-candidates[images, best], axis=1) -> "
-            "np.argsort(-candidates[images, best])": LAST_AXIS,
         },
         mistakes=(
             Mistake(
@@ -124,7 +121,7 @@ EXERCISES = [
             Mistake(
                 "worst first",
                 "The right results are kept, in the opposite order. The best comes first.",
-                {"np.argsort(-": "np.argsort("},
+                {"stack(chosen)": "stack(chosen[::-1])", "stack(new_totals)": "stack(new_totals[::-1])"},
             ),
             Mistake(
                 "no shift",
