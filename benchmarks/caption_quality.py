@@ -1,6 +1,6 @@
 """Print BLEU-1 to BLEU-4 of a saved captioner on the test split, and the same with the photos shuffled.
 
-    CS231N_DATASET=real python benchmarks/caption_quality.py [models/captioner.npz]
+    CS231N_DATASET=real python -m benchmarks.caption_quality [models/captioner.npz]
 
 The notebook 3_captioning trains and saves the model.
 """

@@ -1,6 +1,6 @@
 """Time what a student and an instructor wait for: checks in a kernel, and the commands.
 
-python benchmarks/checking.py
+python -m benchmarks.checking
 """
 
 import json

@@ -1,6 +1,6 @@
 """Score a saved ConvNet on every test image, where the grader uses only the last 2,000.
 
-    CS231N_DATASET=real python benchmarks/convnet_accuracy.py [models/convnet.npz]
+    CS231N_DATASET=real python -m benchmarks.convnet_accuracy [models/convnet.npz]
 
 The notebook 6_train_your_own trains and saves the model.
 """

@@ -1,6 +1,6 @@
 """Time the fast layers and a training step of a deep ConvNet beside PyTorch, on the same threads.
 
-    python benchmarks/layers.py [--threads N] [--rounds N]
+    python -m benchmarks.layers [--threads N] [--rounds N]
 
 A ratio above 1 means that ours is faster. PyTorch runs in both of its memory layouts, and the quicker counts.
 """

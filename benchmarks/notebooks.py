@@ -1,6 +1,6 @@
 """Run the reference notebooks on real data, and print their time, peak memory and saved models' scores.
 
-    python benchmarks/notebooks.py assignments/assignment1/*.ipynb [--keep FOLDER]
+    python -m benchmarks.notebooks assignments/assignment1/*.ipynb [--keep FOLDER]
 
 Fetch the data first. The notebooks themselves are not changed; their models go to models/. Linux only.
 """
