@@ -67,16 +67,16 @@ def test_a_killed_worker_and_one_of_another_version_change_no_score(room, cluste
     command = ("grade", A, "--force", "--scheduler", client.scheduler.address)
     assert "No worker is fit to grade: it has checker" in room.refusal(*command)
 
-    doomed = start_worker("doomed")
-    start_worker("steady")
+    fit = {name: start_worker(name) for name in ("first", "second")}
     client.wait_for_workers(3)
-    workers = client.scheduler_info()["workers"]
-    address = next(address for address, worker in workers.items() if worker["name"] == "doomed")
-    grader = room.start(*command)
-    while not any(key.startswith("score") for key in client.processing()[address]):
+    names = {address: worker["name"] for address, worker in client.scheduler_info()["workers"].items()}
+    grader, busy = room.start(*command), set()
+    while not busy:  # the scheduler may give so few jobs all to one worker
         assert grader.poll() is None, grader.communicate()[0]
         time.sleep(0.005)
-    doomed.kill()
+        tasks = [(names[address], key) for address, keys in client.processing().items() for key in keys]
+        busy = {name for name, key in tasks if name in fit and key.startswith("score")}
+    fit[min(busy)].kill()
     output = grader.communicate()[0]
     assert grader.returncode == 0 and "6 graded" in output and "Refused the worker" in output, output
     assert room.export() == local

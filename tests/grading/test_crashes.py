@@ -2,7 +2,7 @@ import random
 import sqlite3
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -35,6 +35,18 @@ def assert_sound(room, allowed):
     for student, entry in room.export().items():
         assert entry["score"] == totals[student][0] and entry["score"] in allowed
         assert (entry["questions"][0]["score"], entry["questions"][0]["comment"]) == (0.5, "Keep me.")
+
+
+def wait_for_workers(process, count, busy=False):
+    while True:
+        assert process.poll() is None, process.communicate()[0]
+        time.sleep(0.005)
+        with suppress(psutil.NoSuchProcess):  # the grader has short-lived children too
+            children = psutil.Process(process.pid).children()
+            workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+            workers = [worker for worker in workers if worker.children() or not busy]
+            if len(workers) >= count:
+                return workers
 
 
 def test_killing_the_grader_loses_nothing(room):
@@ -105,12 +117,7 @@ def test_the_death_of_a_worker_costs_no_one(room):
     for k in range(5):
         room.submit(f"student{k}")
     process = room.start(*GRADE, "--jobs", "2")
-    busy = []
-    while not busy:
-        assert process.poll() is None, process.communicate()[0]
-        time.sleep(0.02)
-        busy = [child for child in psutil.Process(process.pid).children() if child.children()]
-    busy[0].kill()
+    wait_for_workers(process, 1, busy=True)[0].kill()
     assert "5 graded" in process.communicate()[0] and process.returncode == 0
     assert [entry["score"] for entry in room.export().values()] == [room.code_points] * 5
 
@@ -119,13 +126,7 @@ def test_a_worker_that_dies_while_another_starts_stalls_nothing(room):
     for k in range(4):
         room.submit(f"student{k}")
     process = room.start(*GRADE, "--jobs", "2")
-    workers = []
-    while len(workers) < 2:
-        assert process.poll() is None, process.communicate()[0]
-        time.sleep(0.005)
-        children = psutil.Process(process.pid).children()
-        workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
-    min(workers, key=lambda worker: worker.pid).kill()
+    min(wait_for_workers(process, 2), key=lambda worker: worker.pid).kill()
     try:
         assert "4 graded" in process.communicate(timeout=120)[0] and process.returncode == 0
     finally:
